@@ -1,0 +1,3 @@
+//! The `leapgrid` command.
+
+fn main() {}

@@ -1,0 +1,56 @@
+use crate::Cell;
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call gave no answer. "No route" is an answer, not an error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    /// A side is zero, or the map is past the limits of [`Mask`](crate::Mask).
+    #[error(
+        "a map of {rows} rows and {cols} columns is not possible: \
+         a side is 1 to 2^24 cells, and a map is at most 2^35 cells"
+    )]
+    #[non_exhaustive]
+    BadSize { rows: usize, cols: usize },
+
+    /// A mask is not the size of the map it is used with. Sizes are rows, then columns.
+    #[error("a mask is {}×{} cells, but the map is {}×{}", found.0, found.1, expected.0, expected.1)]
+    #[non_exhaustive]
+    SizeMismatch { expected: (usize, usize), found: (usize, usize) },
+
+    /// A buffer does not hold the rows it is meant to.
+    #[error("a buffer of {len} items does not hold whole rows of this map, at {per_row} a row")]
+    #[non_exhaustive]
+    BadBuffer { len: usize, per_row: usize },
+
+    /// A cell lies outside the map.
+    #[error("cell {cell} is off the map, which has {rows} rows and {cols} columns, counted from 0")]
+    #[non_exhaustive]
+    OffMap { cell: Cell, rows: usize, cols: usize },
+
+    /// A range or radius is negative or not a number.
+    #[error("{what} must be a number of 0 or more, not {value}")]
+    #[non_exhaustive]
+    BadLength { what: &'static str, value: f64 },
+
+    /// Nearest patches were asked for among walls, with no range to bound the search.
+    #[error("on a map with walls, finding each patch's nearest other patch needs a range")]
+    RangeNeeded,
+
+    /// An answer has more regions or moves than a 32-bit raster can number.
+    #[error("the answer has more than 2^31 - 1 {what}")]
+    #[non_exhaustive]
+    TooMany { what: &'static str },
+
+    /// The system refused an allocation.
+    #[error("out of memory: could not get {} MB more", bytes.div_ceil(1_000_000))]
+    #[non_exhaustive]
+    OutOfMemory { bytes: usize },
+
+    /// [`Watch::cancel`](crate::Watch::cancel) was called.
+    #[error("cancelled")]
+    Cancelled,
+}
