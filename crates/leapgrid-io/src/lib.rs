@@ -1,1 +1,6 @@
 //! File formats for leapgrid.
+
+mod encoding;
+mod error;
+
+pub use error::{Error, ErrorKind, Result};

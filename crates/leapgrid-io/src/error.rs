@@ -1,0 +1,168 @@
+use std::{fmt, io};
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The system could not read or write a file. [`Error::io_kind`] says more.
+    Io,
+    /// A file's content is faulty.
+    Syntax,
+    /// A file may be sound, but uses something that leapgrid does not read or write.
+    Unsupported,
+    /// An option, place or length is malformed, missing, or does not suit the map.
+    Invalid,
+    /// A place lies outside the map.
+    OffMap,
+    /// The engine refused. [`Error::engine`] says more.
+    Engine,
+}
+
+/// A fault, with its file, line and column where they are known.
+///
+/// It prints as `maze.txt: line 3, column 7: unknown symbol '?'`.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    io_kind: Option<io::ErrorKind>,
+    engine: Option<leapgrid::Error>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            file: None,
+            line: None,
+            column: None,
+            io_kind: None,
+            engine: None,
+        }))
+    }
+
+    /// A fault in a file's text, at a line and column counted from 1.
+    pub(crate) fn syntax(line: usize, column: usize, message: impl Into<String>) -> Self {
+        Self::malformed(message).at(line, column)
+    }
+
+    /// A fault in a file's content that has no place in its text.
+    pub(crate) fn malformed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Syntax, message)
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn at(mut self, line: usize, column: usize) -> Self {
+        self.0.column = Some(column);
+        self.on_line(line)
+    }
+
+    pub(crate) fn on_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Names the file at fault, unless the error already names one.
+    #[must_use]
+    pub fn in_file(mut self, name: impl fmt::Display) -> Self {
+        self.0.file.get_or_insert_with(|| name.to_string());
+        self
+    }
+
+    /// What sort of fault this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, without the file, line and column.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The name of the file at fault.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The line at fault, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The column at fault, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column
+    }
+
+    /// The system's reason, for an error of kind [`ErrorKind::Io`].
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
+
+    /// The engine's reason, for an error of kind [`ErrorKind::Engine`].
+    pub fn engine(&self) -> Option<&leapgrid::Error> {
+        self.0.engine.as_ref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = self.file() {
+            write!(f, "{file}: ")?;
+        }
+        match (self.line(), self.column()) {
+            (Some(line), Some(column)) => write!(f, "line {line}, column {column}: ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            (None, _) => {}
+        }
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<leapgrid::Error> for Error {
+    fn from(cause: leapgrid::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Engine, cause.to_string());
+        error.0.engine = Some(cause);
+        error
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        // Our own errors pass through `Read` and `Write` adapters in disguise.
+        let cause = match cause.downcast::<Error>() {
+            Ok(ours) => return ours,
+            Err(cause) => cause,
+        };
+        let text = cause.to_string();
+        let plain = text.split_once(" (os error").map_or(text.as_str(), |(plain, _)| plain);
+        let mut error = Self::new(ErrorKind::Io, plain);
+        error.0.io_kind = Some(cause.kind());
+        error
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        io::Error::new(error.io_kind().unwrap_or(io::ErrorKind::Other), error)
+    }
+}
