@@ -36,6 +36,11 @@ pub enum Error {
     #[non_exhaustive]
     BadLength { what: &'static str, value: f64 },
 
+    /// A name is not that of a [`Metric`](crate::Metric).
+    #[error("unknown metric '{name}': use euclidean, manhattan or chebyshev")]
+    #[non_exhaustive]
+    UnknownMetric { name: String },
+
     /// Nearest patches were asked for among walls, with no range to bound the search.
     #[error("on a map with walls, finding each patch's nearest other patch needs a range")]
     RangeNeeded,

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use crate::cpu::Cpu;
 use crate::{Cell, Error, Result, memory};
 
 /// A set of cells on a map, at one bit a cell.
@@ -101,7 +102,10 @@ impl Mask {
 
     /// How many cells the set holds.
     pub fn count(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        Cpu::get().run(
+            #[inline(always)]
+            || self.words.iter().map(|word| u64::from(word.count_ones())).sum(),
+        )
     }
 
     /// Whether the set holds no cell.
@@ -158,7 +162,33 @@ impl Mask {
         Self::from_words(self.rows, self.cols, words)
     }
 
-    pub(crate) fn clear_padding(&mut self) {
+    pub(crate) fn try_clone(&self) -> Result<Mask> {
+        self.map(|word| word)
+    }
+
+    /// A mask made of `change` of each word and its cells' north, west, east and south neighbours.
+    pub(crate) fn map_with_neighbours(
+        &self,
+        change: impl Fn(u64, [u64; 4]) -> u64,
+    ) -> Result<Mask> {
+        let per_row = self.cols.div_ceil(64);
+        let at = |words: &[u64], index: usize| words.get(index).copied().unwrap_or(0);
+        let mut changed = Self::new(self.rows, self.cols)?;
+        for row in 0..self.rows {
+            let words = self.row(row);
+            for (x, (out, &own)) in changed.row_mut(row).iter_mut().zip(words).enumerate() {
+                let north = at(&self.words, (row * per_row + x).wrapping_sub(per_row));
+                let south = at(&self.words, (row + 1) * per_row + x);
+                let west = own << 1 | at(words, x.wrapping_sub(1)) >> 63;
+                let east = own >> 1 | at(words, x + 1) << 63;
+                *out = change(own, [north, west, east, south]);
+            }
+        }
+        changed.clear_padding();
+        Ok(changed)
+    }
+
+    fn clear_padding(&mut self) {
         let padding = !(u64::MAX >> (self.cols.wrapping_neg() % 64));
         let per_row = self.cols.div_ceil(64);
         for last in self.words.iter_mut().skip(per_row - 1).step_by(per_row) {

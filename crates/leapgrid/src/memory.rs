@@ -1,5 +1,7 @@
 //! Allocations that grow with the map, which fail with an error instead of an abort.
 
+use std::sync::OnceLock;
+
 use crate::{Error, Result};
 
 fn refused<T>(len: usize) -> Error {
@@ -28,4 +30,13 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<
     reserve(&mut all, items.len())?;
     all.extend(items);
     Ok(all)
+}
+
+/// The value in `cell`, made on first use. A failure is not remembered.
+#[inline(always)]
+pub(crate) fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
 }

@@ -1,6 +1,9 @@
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::{Cell, Mask, Result, Watch};
+use crate::search::wave::Wave;
+use crate::walls::{self, WallIndex};
+use crate::{Cell, Mask, Result, Watch, memory};
 
 /// What a cell is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,16 +17,36 @@ pub enum Kind {
 }
 
 /// A map of ground, gaps and walls. It never changes, and clones share their cells.
-#[derive(Clone, Debug)]
+///
+/// It takes one bit a cell, or two with walls. It also keeps the buffers of its searches for the
+/// next ones: two bits a cell for each end of each search that has run at the same time.
+///
+/// ```
+/// use leapgrid::{Cell, Kind, Terrain};
+///
+/// let rows = [b"..~.", b".#~."];
+/// let terrain = Terrain::from_fn(2, 4, |cell| match rows[cell.row][cell.col] {
+///     b'.' => Kind::Ground,
+///     b'#' => Kind::Wall,
+///     _ => Kind::Gap,
+/// })?;
+/// assert_eq!(terrain.kind(Cell::new(1, 1)), Some(Kind::Wall));
+/// assert_eq!(terrain.ground().count(), 5);
+/// # Ok::<(), leapgrid::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Terrain {
     planes: Arc<Planes>,
     watch: Watch,
 }
 
-#[derive(Debug)]
 struct Planes {
     ground: Mask,
     walls: Option<Mask>,
+    ground_cells: OnceLock<u64>,
+    blocked_corners: OnceLock<Vec<u64>>,
+    wall_index: OnceLock<WallIndex>,
+    idle_waves: Mutex<Vec<Wave>>,
 }
 
 impl Terrain {
@@ -36,7 +59,15 @@ impl Terrain {
         if let Some(walls) = &walls {
             ground.combine(walls, |ground, wall| ground & !wall);
         }
-        Ok(Self { planes: Arc::new(Planes { ground, walls }), watch: Watch::new() })
+        let planes = Planes {
+            ground,
+            walls,
+            ground_cells: OnceLock::new(),
+            blocked_corners: OnceLock::new(),
+            wall_index: OnceLock::new(),
+            idle_waves: Mutex::default(),
+        };
+        Ok(Self { planes: Arc::new(planes), watch: Watch::new() })
     }
 
     /// A terrain whose cells are what `kind` says, asked once each in reading order.
@@ -88,5 +119,45 @@ impl Terrain {
     #[must_use]
     pub fn watched(&self, watch: &Watch) -> Self {
         Self { planes: Arc::clone(&self.planes), watch: watch.clone() }
+    }
+
+    pub(crate) fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    pub(crate) fn ground_cells(&self) -> u64 {
+        *self.planes.ground_cells.get_or_init(|| self.ground().count())
+    }
+
+    /// `walls` must be this terrain's.
+    pub(crate) fn blocked_corners(&self, walls: &Mask) -> Result<&Vec<u64>> {
+        memory::cached(&self.planes.blocked_corners, || walls::blocked_corners(walls))
+    }
+
+    /// `walls` must be this terrain's.
+    pub(crate) fn wall_index(&self, walls: &Mask) -> Result<&WallIndex> {
+        memory::cached(&self.planes.wall_index, || WallIndex::new(walls))
+    }
+
+    pub(crate) fn take_wave(&self) -> Result<Wave> {
+        let idle = self.idle_waves().pop();
+        idle.map_or_else(|| Wave::new(self.ground()), Ok)
+    }
+
+    pub(crate) fn keep_wave(&self, wave: Wave) {
+        self.idle_waves().push(wave);
+    }
+
+    fn idle_waves(&self) -> MutexGuard<'_, Vec<Wave>> {
+        self.planes.idle_waves.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Terrain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terrain")
+            .field("ground", self.ground())
+            .field("walls", &self.walls())
+            .finish()
     }
 }

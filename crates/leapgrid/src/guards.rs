@@ -1,0 +1,183 @@
+//! Guards, and the zones that they keep a mover out of.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use crate::kernel::{Grower, Scratch, Sink};
+use crate::reach::{Shape, check_length};
+use crate::sight::Caster;
+use crate::tiles::{Layout, Tile};
+use crate::{Cell, Mask, Metric, Place, Result, Terrain, memory};
+
+/// Tiles grown between two looks at the watch.
+const TILES_AT_A_TIME: usize = 1 << 20;
+
+/// Guards with their radii, and how their zones work.
+///
+/// By default a zone holds every cell within the radius, whatever lies between, and becomes wall.
+///
+/// ```
+/// use leapgrid::{Cell, Guards, Kind, Terrain};
+///
+/// let hall = Terrain::from_fn(5, 5, |_| Kind::Ground)?;
+/// let guards = Guards::new().with(Cell::new(2, 2), Guards::DEFAULT_RADIUS);
+/// assert_eq!(hall.zones(&guards)?.count(), 9);
+/// assert_eq!(hall.guarded(&guards)?.kind(Cell::new(1, 1)), Some(Kind::Wall));
+/// assert_eq!(hall.guarded(&guards.jumped_over(true))?.kind(Cell::new(1, 1)), Some(Kind::Gap));
+/// # Ok::<(), leapgrid::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Guards {
+    posts: Vec<(Place, f64)>,
+    pub(crate) metric: Metric,
+    by_sight: bool,
+    jumped_over: bool,
+}
+
+impl Guards {
+    /// The radius that holds a guard's own cell and the eight around it.
+    pub const DEFAULT_RADIUS: f64 = 1.5;
+
+    /// No guards yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a guard on every cell of `place`. The place and radius are checked on use.
+    #[must_use]
+    pub fn with(mut self, place: impl Into<Place>, radius: f64) -> Self {
+        self.posts.push((place.into(), radius));
+        self
+    }
+
+    /// Sets the zones' shape.
+    #[must_use]
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// Limits each zone to the cells that a line from its guard reaches without touching a wall.
+    /// A guard that stands on a wall then sees nothing.
+    #[must_use]
+    pub fn by_sight(self, by_sight: bool) -> Self {
+        Self { by_sight, ..self }
+    }
+
+    /// Turns the zones' ground into gap instead of wall.
+    #[must_use]
+    pub fn jumped_over(self, jumped_over: bool) -> Self {
+        Self { jumped_over, ..self }
+    }
+
+    /// Whether no guard was added.
+    pub fn is_empty(&self) -> bool {
+        self.posts.is_empty()
+    }
+
+    /// The same guards, all with this radius.
+    pub(crate) fn with_radius(&self, radius: f64) -> Self {
+        let mut guards = self.clone();
+        guards.posts.iter_mut().for_each(|post| post.1 = radius);
+        guards
+    }
+
+    /// `terrain` with these guards' `zones` closed.
+    pub(crate) fn close(&self, terrain: &Terrain, zones: &Mask) -> Result<Terrain> {
+        let mut ground = terrain.ground().try_clone()?;
+        let mut walls = terrain.walls().map(Mask::try_clone).transpose()?;
+        match &mut walls {
+            _ if self.jumped_over => ground.combine(zones, |ground, zone| ground & !zone),
+            Some(walls) => walls.combine(zones, |wall, zone| wall | zone),
+            None => walls = Some(zones.try_clone()?),
+        }
+        Ok(Terrain::new(ground, walls)?.watched(terrain.watch()))
+    }
+}
+
+/// The tiles that zones are painted on.
+struct Canvas(Vec<u64>);
+
+impl Sink for Canvas {
+    #[inline(always)]
+    fn wanted(&self, index: usize) -> u64 {
+        !self.0[index]
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, index: usize, bits: u64) {
+        self.0[index] |= bits;
+    }
+}
+
+impl Terrain {
+    /// The cells in any guard's zone. Unless they go by sight, the cost hardly depends on the
+    /// radius.
+    pub fn zones(&self, guards: &Guards) -> Result<Mask> {
+        let (map, layout) = (self.ground(), Layout::of(self.ground()));
+        let mut by_radius = BTreeMap::<u64, Vec<Tile>>::new();
+        for (place, radius) in &guards.posts {
+            place.check(map)?;
+            let key = guards.metric.key_within(check_length("a radius", *radius)?, map);
+            let (all, mut tiles) = (by_radius.entry(key).or_default(), layout.tiles(place)?);
+            memory::reserve(all, tiles.len())?;
+            all.append(&mut tiles);
+        }
+        self.watch().begin(by_radius.values().map(|tiles| tiles.len() as u64).sum());
+        let groups =
+            by_radius.into_iter().map(|(key, tiles)| (Shape::new(guards.metric, key, map), tiles));
+
+        if let Some(walls) = self.walls().filter(|_| guards.by_sight) {
+            let (mut zones, mut caster) = (Mask::new(map.rows(), map.cols())?, Caster::default());
+            for (shape, tiles) in groups {
+                for tile in tiles {
+                    for guard in layout.cells(tile) {
+                        watch_from(guard, &shape, walls, &mut caster, &mut zones);
+                    }
+                    self.watch().advance(1)?;
+                }
+            }
+            return Ok(zones);
+        }
+        let (mut canvas, mut scratch) = (Canvas(memory::zeroed(layout.len())?), Scratch::default());
+        for (shape, tiles) in groups {
+            let grower = Grower::new(&shape, layout);
+            for tiles in tiles.chunks(TILES_AT_A_TIME) {
+                grower.grow(tiles, &mut scratch, &mut canvas)?;
+                self.watch().advance(tiles.len() as u64)?;
+            }
+        }
+        layout.join(map, |index| canvas.0[index])
+    }
+
+    /// The terrain with the guards' [`zones`](Self::zones) closed.
+    pub fn guarded(&self, guards: &Guards) -> Result<Terrain> {
+        guards.close(self, &self.zones(guards)?)
+    }
+
+    /// The terrain as a mover of this size finds it: every cell within the Euclidean `radius` of
+    /// a wall becomes wall. The map's edge is not a wall.
+    ///
+    /// ```
+    /// use leapgrid::{Kind, Terrain};
+    ///
+    /// let lane = Terrain::from_fn(1, 9, |c| if c.col == 0 { Kind::Wall } else { Kind::Ground })?;
+    /// assert_eq!(lane.with_body_radius(2.0)?.ground().count(), 6);
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn with_body_radius(&self, radius: f64) -> Result<Terrain> {
+        check_length("the body radius", radius)?;
+        match self.walls() {
+            Some(walls) if radius >= 1.0 => {
+                self.guarded(&Guards::new().with(walls.try_clone()?, radius))
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+}
+
+fn watch_from(guard: Cell, shape: &Shape, walls: &Mask, caster: &mut Caster, zones: &mut Mask) {
+    let _: ControlFlow<()> = caster.cast(walls, guard, &shape.half_widths, |span| {
+        zones.insert_span(span);
+        ControlFlow::Continue(())
+    });
+}

@@ -1,0 +1,129 @@
+//! How regions merge as the range grows: a minimum spanning forest over the patches.
+
+use super::links::Linker;
+use super::{PATCH_RANGE, Patches, nearest_by_group};
+use crate::{Metric, Region, Result, memory};
+
+/// The regions from one range on, until the next step of a [`Patches::sweep`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SweepStep {
+    range: f64,
+    regions: usize,
+    largest: u64,
+}
+
+impl SweepStep {
+    /// The least range, in cells, at which this step holds.
+    pub fn range(&self) -> f64 {
+        self.range
+    }
+
+    /// How many regions there are.
+    pub fn regions(&self) -> usize {
+        self.regions
+    }
+
+    /// The cells in the largest.
+    pub fn largest(&self) -> u64 {
+        self.largest
+    }
+}
+
+/// Disjoint sets of patches, by label.
+struct Groups {
+    parents: Vec<u32>,
+    /// For each root, the cells of its group.
+    cells: Vec<u64>,
+}
+
+impl Groups {
+    fn new(patches: &Patches) -> Result<Self> {
+        let count = patches.regions.count();
+        let mut cells = memory::zeroed(count + 1)?;
+        patches.regions.iter().for_each(|patch: &Region| cells[patch.label()] = patch.cells());
+        Ok(Self { parents: memory::collect((0..count + 1).map(|label| label as u32))?, cells })
+    }
+
+    fn root(&mut self, mut label: u32) -> u32 {
+        while self.parents[label as usize] != label {
+            let above = self.parents[self.parents[label as usize] as usize];
+            self.parents[label as usize] = above;
+            label = above;
+        }
+        label
+    }
+
+    /// Joins two groups and returns their cells, or `None` if they were one already.
+    fn join(&mut self, a: u32, b: u32) -> Option<u64> {
+        let mut roots = [self.root(a), self.root(b)].map(|root| root as usize);
+        roots.sort_by_key(|&root| self.cells[root]);
+        let [small, large] = roots;
+        (small != large).then(|| {
+            self.parents[small] = large as u32;
+            self.cells[large] += self.cells[small];
+            self.cells[large]
+        })
+    }
+}
+
+impl Patches {
+    /// How the regions merge as the range grows from 1.5 to `range`: a step at 1.5, and one at
+    /// each range at which they change.
+    ///
+    /// ```
+    /// use leapgrid::{Mask, Terrain};
+    ///
+    /// let woods = Mask::from_fn(1, 12, |cell| [0, 1, 4, 11].contains(&cell.col))?;
+    /// let steps = Terrain::new(woods, None)?.patches()?.sweep(100.0)?;
+    /// let table: Vec<_> = steps.iter().map(|s| (s.range(), s.regions(), s.largest())).collect();
+    /// assert_eq!(table, [(1.5, 3, 2), (3.0, 2, 3), (7.0, 1, 4)]);
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn sweep(&self, range: f64) -> Result<Vec<SweepStep>> {
+        let mut forest = self.spanning_forest(range)?;
+        forest.sort_unstable();
+        let mut groups = Groups::new(self)?;
+        let (regions, largest) = (self.regions.count(), self.regions.largest());
+        let mut step = SweepStep { range: PATCH_RANGE, regions, largest };
+        let mut steps = vec![step];
+        for links in forest.chunk_by(|a, b| a.0 == b.0) {
+            step.range = Metric::Euclidean.length(links[0].0);
+            for cells in links.iter().filter_map(|&(_, a, b)| groups.join(a, b)) {
+                step.regions -= 1;
+                step.largest = step.largest.max(cells);
+            }
+            memory::push(&mut steps, step)?;
+        }
+        Ok(steps)
+    }
+
+    /// The forest's links as key and two labels. In each round of Borůvka's algorithm every
+    /// group joins its nearest, so no table of all gaps is needed.
+    fn spanning_forest(&self, range: f64) -> Result<Vec<(u64, u32, u32)>> {
+        let shape = self.shape(range)?;
+        let (mut groups, mut tree) = (Groups::new(self)?, self.tree.clone());
+        let mut floors = memory::zeroed(tree.runs().len())?;
+        let mut forest = Vec::new();
+        memory::reserve(&mut forest, self.regions.count())?;
+        loop {
+            let roots =
+                memory::collect((0..groups.parents.len()).map(|label| groups.root(label as u32)))?;
+            tree.regroup(|label| roots[label as usize]);
+            // Whatever the largest group would find is found from the other side.
+            let largest = roots.iter().copied().max_by_key(|&root| groups.cells[root as usize]);
+            let linker = Linker { patches: self, tree: &tree, shape: &shape };
+            let jumps = nearest_by_group(&linker, &roots, largest, &mut floors)?;
+
+            let before = forest.len();
+            for jump in jumps.into_iter().flatten() {
+                let from = self.regions.label(jump.from()).unwrap_or_default() as u32;
+                if groups.join(from, jump.patch).is_some() {
+                    forest.push((jump.key, from, jump.patch));
+                }
+            }
+            if forest.len() == before {
+                return Ok(forest);
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+use std::{fmt, str::FromStr};
+
+use crate::{Cell, Error, Mask, Result};
+
+/// How the distance between two cells is measured, centre to centre.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The straight line: the `f64` square root of `dy² + dx²`.
+    #[default]
+    Euclidean,
+    /// Rows plus columns.
+    Manhattan,
+    /// The greater of rows and columns.
+    Chebyshev,
+}
+
+impl Metric {
+    /// The distance between two cells. As a range, it includes that very jump.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Metric};
+    ///
+    /// let (a, b) = (Cell::new(0, 0), Cell::new(3, 4));
+    /// assert_eq!(Metric::Euclidean.distance(a, b), 5.0);
+    /// assert_eq!("manhattan".parse::<Metric>()?.distance(a, b), 7.0);
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn distance(self, a: Cell, b: Cell) -> f64 {
+        let (dy, dx) = (a.row.abs_diff(b.row) as f64, a.col.abs_diff(b.col) as f64);
+        match self {
+            Self::Euclidean => (dy * dy + dx * dx).sqrt(),
+            Self::Manhattan => dy + dx,
+            Self::Chebyshev => dy.max(dx),
+        }
+    }
+
+    /// An integer that sorts as distance does. The engine compares these, never floats.
+    #[inline(always)]
+    pub(crate) fn key(self, dy: usize, dx: usize) -> u64 {
+        let (dy, dx) = (dy as u64, dx as u64);
+        match self {
+            Self::Euclidean => dy * dy + dx * dx,
+            Self::Manhattan => dy + dx,
+            Self::Chebyshev => dy.max(dx),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn key_between(self, a: Cell, b: Cell) -> u64 {
+        self.key(a.row.abs_diff(b.row), a.col.abs_diff(b.col))
+    }
+
+    /// The key of the corner-to-corner distance, past which range makes no difference.
+    pub(crate) fn key_across(self, map: &Mask) -> u64 {
+        self.key(map.rows() - 1, map.cols() - 1)
+    }
+
+    /// The distance that has this key.
+    pub(crate) fn length(self, key: u64) -> f64 {
+        if self == Self::Euclidean { (key as f64).sqrt() } else { key as f64 }
+    }
+
+    /// The greatest key on `map` whose distance is at most `length`.
+    pub(crate) fn key_within(self, length: f64, map: &Mask) -> u64 {
+        // The square may round down, so start just above it.
+        let above = if self == Self::Euclidean { length * length + 2.0 } else { length };
+        let mut key = (above as u64).min(self.key_across(map));
+        while self.length(key) > length {
+            key -= 1;
+        }
+        key
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Euclidean => "euclidean",
+            Self::Manhattan => "manhattan",
+            Self::Chebyshev => "chebyshev",
+        }
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Metric {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        [Self::Euclidean, Self::Manhattan, Self::Chebyshev]
+            .into_iter()
+            .find(|metric| metric.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::UnknownMetric { name: name.to_owned() })
+    }
+}
+
+/// How far one move goes: a range in cells, centre to centre, and its metric.
+///
+/// Euclidean range 1, the default, is 4-neighbour walking. Range 1.5 is 8-neighbour walking that
+/// cuts no wall's corner. Crossing one empty cell takes range 2.
+///
+/// ```
+/// use leapgrid::{Metric, Reach};
+///
+/// assert_eq!(Reach::new(1.0, Metric::Euclidean)?, Reach::default());
+/// assert!(Reach::euclidean(-1.0).is_err());
+/// # Ok::<(), leapgrid::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reach {
+    range: f64,
+    metric: Metric,
+}
+
+impl Reach {
+    /// A reach of `range` cells, which may be anything from 0 to infinity.
+    pub fn new(range: f64, metric: Metric) -> Result<Self> {
+        Ok(Self { range: check_length("the range", range)?, metric })
+    }
+
+    /// A reach of `range` cells along a straight line.
+    pub fn euclidean(range: f64) -> Result<Self> {
+        Self::new(range, Metric::Euclidean)
+    }
+
+    /// The longest move, in cells.
+    pub fn range(self) -> f64 {
+        self.range
+    }
+
+    /// How moves are measured.
+    pub fn metric(self) -> Metric {
+        self.metric
+    }
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self { range: 1.0, metric: Metric::Euclidean }
+    }
+}
+
+pub(crate) fn check_length(what: &'static str, value: f64) -> Result<f64> {
+    if value >= 0.0 { Ok(value) } else { Err(Error::BadLength { what, value }) }
+}
+
+/// The offsets that a reach holds on one map. It is symmetric about both axes and the diagonal.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub metric: Metric,
+    /// The greatest key in range.
+    pub limit: u64,
+    /// For each row offset from 0, the greatest column offset in range.
+    pub half_widths: Vec<u32>,
+}
+
+impl Shape {
+    pub fn new(metric: Metric, limit: u64, map: &Mask) -> Self {
+        let radius = (metric.length(limit) as usize).min(map.rows().max(map.cols()) - 1);
+        let mut dx = radius;
+        let half_widths = (0..=radius).map(|dy| {
+            while metric.key(dy, dx) > limit {
+                dx -= 1;
+            }
+            dx as u32
+        });
+        Self { metric, limit, half_widths: half_widths.collect() }
+    }
+
+    pub fn of(reach: Reach, map: &Mask) -> Self {
+        Self::new(reach.metric, reach.metric.key_within(reach.range, map), map)
+    }
+
+    /// The longest offset along an axis.
+    pub fn radius(&self) -> usize {
+        self.half_widths.len() - 1
+    }
+}

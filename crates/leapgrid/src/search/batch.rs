@@ -1,0 +1,195 @@
+//! Many queries at once.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::dead_ends::DeadEnds;
+use super::wave::History;
+use super::{Gait, Search};
+use crate::{Cell, Regions, Result, Route, Terrain, memory};
+
+/// From this many queries with a common end, one search from it beats a search for each.
+const SHARED_SEARCH: usize = 4;
+
+/// A query, turned so that `hub` is the end that more queries have.
+#[derive(Clone, Copy)]
+struct Query {
+    hub: Cell,
+    other: Cell,
+    position: usize,
+    moves: Option<usize>,
+}
+
+/// An index that is built once the searches it would have saved have cost as much as it does.
+/// Answers are the same with or without it.
+struct Earned<T> {
+    price: usize,
+    spent: AtomicUsize,
+    index: OnceLock<Result<T>>,
+}
+
+impl<T> Earned<T> {
+    fn new(price: usize) -> Self {
+        Self { price, spent: AtomicUsize::new(0), index: OnceLock::new() }
+    }
+
+    fn get(&self) -> Option<&T> {
+        // A batch can do without an index that there was no memory for.
+        self.index.get()?.as_ref().ok()
+    }
+
+    /// The thread that tips the balance builds the index, while the others go on without.
+    fn spend(&self, effort: usize, build: impl FnOnce() -> Result<T>) {
+        if self.index.get().is_none() {
+            let before = self.spent.fetch_add(effort, Relaxed);
+            if (before..before + effort).contains(&self.price) {
+                self.index.get_or_init(build);
+            }
+        }
+    }
+}
+
+struct Batch<'a> {
+    search: &'a Search,
+    regions: Earned<Regions>,
+    /// The dead ends, and a search of the map without them.
+    dead_ends: Earned<Option<(DeadEnds, Search)>>,
+}
+
+impl Search {
+    /// The fewest [`moves`](Self::moves) for each pair of start and goal, in order.
+    ///
+    /// The pairs are spread over the threads of rayon's current pool. Pairs with a common end
+    /// share a search, and a large batch learns the map's regions and dead ends as it goes.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Mask, Reach, Terrain};
+    ///
+    /// let road = Terrain::new(Mask::from_fn(1, 8, |cell| cell.col != 5)?, None)?;
+    /// let pairs = [(Cell::new(0, 0), Cell::new(0, 4)), (Cell::new(0, 0), Cell::new(0, 7))];
+    /// assert_eq!(road.search(Reach::default()).batch_moves(&pairs)?, [Some(4), None]);
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn batch_moves(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<usize>>> {
+        self.begin_batch(pairs)?;
+        let mut queries = by_common_end(pairs)?;
+        let price = 4 * self.layout.len();
+        let batch =
+            Batch { search: self, regions: Earned::new(price), dead_ends: Earned::new(price) };
+        queries.par_chunk_by_mut(|a, b| a.hub == b.hub).try_for_each(|group| {
+            if group.len() >= SHARED_SEARCH {
+                batch.answer_together(group)?;
+            } else {
+                group.iter_mut().try_for_each(|query| batch.answer(query))?;
+            }
+            self.terrain.watch().advance(group.len() as u64)
+        })?;
+        let mut moves = memory::collect(pairs.iter().map(|_| None))?;
+        queries.iter().for_each(|query| moves[query.position] = query.moves);
+        Ok(moves)
+    }
+
+    /// The [`route`](Self::route) for each pair of start and goal, in order, found on the threads
+    /// of rayon's current pool.
+    pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
+        self.begin_batch(pairs)?;
+        let route = |&(from, to): &(Cell, Cell)| {
+            self.terrain.watch().advance(1)?;
+            self.route(from, to)
+        };
+        pairs.par_iter().map(route).collect()
+    }
+
+    fn begin_batch(&self, pairs: &[(Cell, Cell)]) -> Result<()> {
+        self.terrain.watch().begin(pairs.len() as u64);
+        let mut ends = pairs.iter().flat_map(|&(from, to)| [from, to]);
+        ends.try_for_each(|cell| self.terrain.ground().check_cell(cell))
+    }
+}
+
+/// The queries sorted by hub. Moves are symmetric, so either end may be the start.
+fn by_common_end(pairs: &[(Cell, Cell)]) -> Result<Vec<Query>> {
+    let mut uses = HashMap::<Cell, usize>::new();
+    for end in pairs.iter().flat_map(|&(from, to)| [from, to]) {
+        *uses.entry(end).or_default() += 1;
+    }
+    let mut queries = memory::collect(pairs.iter().enumerate().map(|(position, &(from, to))| {
+        let (hub, other) = if uses[&to] > uses[&from] { (to, from) } else { (from, to) };
+        Query { hub, other, position, moves: None }
+    }))?;
+    queries.sort_unstable_by_key(|query| (query.hub, query.other));
+    Ok(queries)
+}
+
+impl Batch<'_> {
+    /// False if it is known without a search that there is no route.
+    fn may_connect(&self, &Query { hub, other, .. }: &Query) -> bool {
+        let ground = self.search.terrain.ground();
+        ground.contains(hub)
+            && ground.contains(other)
+            && self.regions.get().is_none_or(|regions| regions.label(hub) == regions.label(other))
+    }
+
+    fn answer(&self, query: &mut Query) -> Result<()> {
+        if !self.may_connect(query) {
+            return Ok(());
+        }
+        let (search, (known, from, to)) = match self.dead_ends.get() {
+            Some(Some((dead_ends, core))) => (core, dead_ends.shorten(query.hub, query.other)),
+            _ => (self.search, (0, query.hub, query.other)),
+        };
+        let (moves, effort) =
+            search.moves_and_effort(&[search.layout.tile(from)], &[search.layout.tile(to)])?;
+        query.moves = moves.map(|moves| known + moves);
+
+        if moves.is_none() {
+            self.regions.spend(effort, || self.search.label_regions(|_| Ok(())));
+        }
+        if matches!(self.search.gait, Gait::Straight) {
+            self.dead_ends.spend(effort, || self.find_dead_ends());
+        }
+        Ok(())
+    }
+
+    fn find_dead_ends(&self) -> Result<Option<(DeadEnds, Search)>> {
+        let Search { terrain, shape, .. } = self.search;
+        let Some(dead_ends) = DeadEnds::find(terrain.ground(), terrain.ground_cells())? else {
+            return Ok(None);
+        };
+        let core = Terrain::new(dead_ends.core.clone(), None)?.watched(terrain.watch());
+        Ok(Some((dead_ends, Search::new(&core, shape.clone()))))
+    }
+
+    /// Searches from the common hub until every other end is found.
+    fn answer_together(&self, group: &mut [Query]) -> Result<()> {
+        let Search { layout, .. } = self.search;
+        let goals = group.iter().filter(|query| self.may_connect(query));
+        let goals: Vec<_> = goals.map(|query| layout.tile(query.other)).collect();
+        let mut left = goals.len();
+        if left == 0 {
+            return Ok(());
+        }
+        // The second wave only marks the goals.
+        self.search.with_wave(&goals, History::Forget, |marks| {
+            self.search.with_wave(&[layout.tile(group[0].hub)], History::Forget, |wave| {
+                self.search.flood(wave, |tiles, depth, _| {
+                    let found =
+                        tiles.iter().map(|&tile| marks.reached(tile)).filter(|tile| tile.bits != 0);
+                    for goal in found.flat_map(|tile| layout.cells(tile)) {
+                        let first = group.partition_point(|query| query.other < goal);
+                        for query in
+                            group[first..].iter_mut().take_while(|query| query.other == goal)
+                        {
+                            query.moves = Some(depth);
+                            left -= 1;
+                        }
+                    }
+                    Ok(left > 0)
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Moves from a start to everywhere.
+
+use super::Search;
+use super::sheet::Sheet;
+use crate::{Cell, Mask, Place, Result, memory};
+
+/// The fewest moves from the nearest start to every cell. Made by [`Search::field`].
+///
+/// It takes memory for reached cells only: about four bytes each when walking, and less than
+/// one with long jumps.
+#[derive(Clone, Debug)]
+pub struct Field {
+    moves: Sheet,
+    cells_per_move: Vec<u64>,
+}
+
+impl Field {
+    /// The map's height.
+    pub fn rows(&self) -> usize {
+        self.moves.rows
+    }
+
+    /// The map's width.
+    pub fn cols(&self) -> usize {
+        self.moves.cols
+    }
+
+    /// The moves to `cell`, or `None` if it was not reached.
+    pub fn moves(&self, cell: Cell) -> Option<usize> {
+        self.moves.get(cell)
+    }
+
+    /// How many cells were reached, the starts included.
+    pub fn reached(&self) -> u64 {
+        self.cells_per_move.iter().sum()
+    }
+
+    /// How many cells take 0 moves (the starts), 1 move, and so on. Empty if no start is ground.
+    pub fn cells_per_move(&self) -> &[u64] {
+        &self.cells_per_move
+    }
+
+    /// Fills `out` with whole rows of moves from `first_row` on. Unreached cells get -1.
+    pub fn fill_rows(&self, first_row: usize, out: &mut [i32]) -> Result<()> {
+        self.moves.fill_rows(first_row, out, -1)
+    }
+}
+
+impl Search {
+    /// The fewest moves from `from` to every cell, as far as `max_moves` if that is given.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Kind, Reach, Terrain};
+    ///
+    /// let path = Terrain::from_fn(1, 6, |_| Kind::Ground)?;
+    /// let field = path.search(Reach::euclidean(2.0)?).field(Cell::new(0, 0), Some(2))?;
+    /// let mut row = [0; 6];
+    /// field.fill_rows(0, &mut row)?;
+    /// assert_eq!(row, [0, 1, 1, 2, 2, -1]);
+    /// assert_eq!(field.cells_per_move(), [1, 2, 2]);
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn field(&self, from: impl Into<Place>, max_moves: Option<usize>) -> Result<Field> {
+        let (mut moves, mut cells_per_move) = (Sheet::new(self.terrain.ground())?, Vec::new());
+        self.flood_from(&from.into(), |tiles, depth, cells| {
+            moves.set(tiles, depth, "moves")?;
+            memory::push(&mut cells_per_move, cells)?;
+            Ok(Some(depth) != max_moves)
+        })?;
+        Ok(Field { moves, cells_per_move })
+    }
+
+    /// [`Field::cells_per_move`], without the time and memory to store the field.
+    pub fn cells_per_move(
+        &self,
+        from: impl Into<Place>,
+        max_moves: Option<usize>,
+    ) -> Result<Vec<u64>> {
+        let mut cells_per_move = Vec::new();
+        self.flood_from(&from.into(), |_, depth, cells| {
+            memory::push(&mut cells_per_move, cells)?;
+            Ok(Some(depth) != max_moves)
+        })?;
+        Ok(cells_per_move)
+    }
+
+    /// The cells that any number of moves from `from` can reach.
+    pub fn reachable(&self, from: impl Into<Place>) -> Result<Mask> {
+        let mut reached = memory::zeroed::<u64>(self.layout.len())?;
+        self.flood_from(&from.into(), |tiles, _, _| {
+            tiles.iter().for_each(|tile| reached[tile.index] |= tile.bits);
+            Ok(true)
+        })?;
+        self.layout.join(self.terrain.ground(), |index| reached[index])
+    }
+}

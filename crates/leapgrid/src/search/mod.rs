@@ -1,0 +1,174 @@
+//! Breadth-first search, a level at a time, and the answers built on it.
+
+mod batch;
+mod dead_ends;
+pub(crate) mod field;
+pub(crate) mod regions;
+pub(crate) mod route;
+mod sheet;
+pub(crate) mod wave;
+
+use std::fmt;
+
+use wave::{History, Wave};
+
+use crate::cpu::Cpu;
+use crate::kernel::jumps::{self, Jumps};
+use crate::kernel::{Grower, steps};
+use crate::reach::Shape;
+use crate::tiles::{Layout, Tile};
+use crate::{Place, Reach, Result, Terrain};
+
+/// A terrain and a reach, ready for questions. Made by [`Terrain::search`].
+///
+/// Every answer is exact, and the same on any CPU and any number of threads. Without walls, a
+/// search costs about the same per cell at every range. Jumps near walls cost more, and the
+/// more so the longer the range.
+///
+/// Cells of a start or goal that are not ground are left out. Cells off the map are an error.
+///
+/// ```
+/// use leapgrid::{Cell, Kind, Reach, Terrain};
+///
+/// // Stepping stones in every third column.
+/// let river = Terrain::from_fn(1, 10, |cell| match cell.col % 3 {
+///     0 => Kind::Ground,
+///     _ => Kind::Gap,
+/// })?;
+/// let (bank, far_bank) = (Cell::new(0, 0), Cell::new(0, 9));
+/// assert_eq!(river.search(Reach::euclidean(2.0)?).moves(bank, far_bank)?, None);
+/// assert_eq!(river.search(Reach::euclidean(3.0)?).moves(bank, far_bank)?, Some(3));
+/// # Ok::<(), leapgrid::Error>(())
+/// ```
+pub struct Search {
+    terrain: Terrain,
+    shape: Shape,
+    layout: Layout,
+    cpu: Cpu,
+    gait: Gait,
+}
+
+enum Gait {
+    Straight,
+    Diagonal,
+    Jumping(Grower),
+}
+
+impl Terrain {
+    /// Prepares searches with moves of this reach. It takes microseconds on a map of any size.
+    pub fn search(&self, reach: Reach) -> Search {
+        Search::new(self, Shape::of(reach, self.ground()))
+    }
+}
+
+impl Search {
+    pub(crate) fn new(terrain: &Terrain, shape: Shape) -> Self {
+        let layout = Layout::of(terrain.ground());
+        let gait = match shape.half_widths[..] {
+            [1, 0] => Gait::Straight,
+            [1, 1] => Gait::Diagonal,
+            _ => Gait::Jumping(Grower::new(&shape, layout)),
+        };
+        Self { terrain: terrain.clone(), shape, layout, cpu: Cpu::get(), gait }
+    }
+
+    fn tiles(&self, place: &Place) -> Result<Vec<Tile>> {
+        place.check(self.terrain.ground())?;
+        self.layout.tiles(place)
+    }
+
+    /// Lends `work` a wave with `start` as its frontier.
+    fn with_wave<T>(
+        &self,
+        start: &[Tile],
+        history: History,
+        work: impl FnOnce(&mut Wave) -> Result<T>,
+    ) -> Result<T> {
+        let mut wave = self.terrain.take_wave()?;
+        wave.reset(self.terrain.ground(), history);
+        wave.seed(start)?;
+        // An error may leave the wave in mid-level, so it is then dropped.
+        let answer = work(&mut wave)?;
+        wave.shrink();
+        self.terrain.keep_wave(wave);
+        Ok(answer)
+    }
+
+    /// Takes the wave one move further.
+    fn advance(&self, wave: &mut Wave) -> Result<()> {
+        let watch = self.terrain.watch();
+        watch.check()?;
+        let stride = self.layout.stride;
+        match (&self.gait, self.terrain.walls()) {
+            (Gait::Straight, _) => wave.advance(|tiles, _, gains| {
+                steps::straight(stride, tiles, gains);
+                Ok(())
+            }),
+            (Gait::Diagonal, None) => wave.advance(|tiles, _, gains| {
+                steps::diagonal(stride, tiles, |_| 0, gains);
+                Ok(())
+            }),
+            (Gait::Diagonal, Some(walls)) => wave.advance(|tiles, _, gains| {
+                let blocked = self.terrain.blocked_corners(walls)?;
+                steps::diagonal(stride, tiles, |index| blocked[index], gains);
+                Ok(())
+            }),
+            (Gait::Jumping(grower), None) => {
+                wave.advance(|tiles, scratch, gains| grower.grow(tiles, &mut scratch.blind, gains))
+            }
+            (Gait::Jumping(grower), Some(walls)) => wave.advance(|tiles, scratch, gains| {
+                let index = self.terrain.wall_index(walls)?;
+                let buffers = match &mut scratch.jumps {
+                    Some(buffers) => buffers,
+                    none => none.insert(jumps::Scratch::new(walls)?),
+                };
+                let jumps = Jumps { grower, shape: &self.shape, walls, index, watch };
+                jumps.grow(tiles, buffers, &mut scratch.blind, gains)
+            }),
+        }
+    }
+
+    /// Shows `visit` the frontier, its depth and its cell count, and then each level after it,
+    /// until none is left or `visit` returns false.
+    #[inline(always)]
+    fn flood(
+        &self,
+        wave: &mut Wave,
+        mut visit: impl FnMut(&[Tile], usize, u64) -> Result<bool>,
+    ) -> Result<()> {
+        while !wave.frontier().is_empty() {
+            let tiles = wave.frontier();
+            let cells = self.cpu.run(
+                #[inline(always)]
+                || tiles.iter().map(|tile| u64::from(tile.bits.count_ones())).sum(),
+            );
+            if !visit(tiles, wave.depth, cells)? {
+                break;
+            }
+            self.advance(wave)?;
+        }
+        Ok(())
+    }
+
+    /// Floods from a place, and reports the progress.
+    pub(crate) fn flood_from(
+        &self,
+        from: &Place,
+        mut visit: impl FnMut(&[Tile], usize, u64) -> Result<bool>,
+    ) -> Result<()> {
+        let watch = self.terrain.watch();
+        watch.begin(self.terrain.ground_cells());
+        self.with_wave(&self.tiles(from)?, History::Forget, |wave| {
+            self.flood(wave, |tiles, depth, cells| {
+                watch.advance(cells)?;
+                visit(tiles, depth, cells)
+            })
+        })
+    }
+}
+
+impl fmt::Debug for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search").field("terrain", &self.terrain).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,149 @@
+//! What is connected to what.
+
+use super::Search;
+use super::sheet::Sheet;
+use super::wave::History;
+use crate::tiles::{Rect, Tile};
+use crate::{Cell, Mask, Result, memory};
+
+/// The sets of ground cells that moves connect. Made by [`Search::regions`].
+///
+/// Regions are numbered from 1 in reading order of their first cell.
+#[derive(Clone, Debug)]
+pub struct Regions {
+    labels: Sheet,
+    regions: Vec<Region>,
+}
+
+/// The size and extent of one of the [`Regions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    label: u32,
+    cells: u64,
+    bounds: Rect,
+}
+
+impl Region {
+    /// Its number, from 1.
+    pub fn label(&self) -> usize {
+        self.label as usize
+    }
+
+    /// How many cells it holds.
+    pub fn cells(&self) -> u64 {
+        self.cells
+    }
+
+    /// Its least row and least column.
+    pub fn top_left(&self) -> Cell {
+        Cell::new(self.bounds.top as usize, self.bounds.left as usize)
+    }
+
+    /// Its greatest row and greatest column.
+    pub fn bottom_right(&self) -> Cell {
+        Cell::new(self.bounds.bottom as usize, self.bounds.right as usize)
+    }
+}
+
+impl Regions {
+    /// The map's height.
+    pub fn rows(&self) -> usize {
+        self.labels.rows
+    }
+
+    /// The map's width.
+    pub fn cols(&self) -> usize {
+        self.labels.cols
+    }
+
+    /// How many regions there are.
+    pub fn count(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// The cells in the largest region, or 0 if there is no ground.
+    pub fn largest(&self) -> u64 {
+        self.iter().map(Region::cells).max().unwrap_or(0)
+    }
+
+    /// The regions in order of their labels.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Region> {
+        self.regions.iter()
+    }
+
+    /// The label of the region that holds `cell`, or `None` if it is not ground.
+    pub fn label(&self, cell: Cell) -> Option<usize> {
+        self.labels.get(cell)
+    }
+
+    /// The sum of the regions' squared areas over the landscape's `area`, all in cells: the
+    /// area that a random point is connected to, on average. It is 0 if `area` is.
+    pub fn effective_mesh_size(&self, area: u64) -> f64 {
+        let squares: u128 = self.iter().map(|region| u128::from(region.cells).pow(2)).sum();
+        if area == 0 { 0.0 } else { squares as f64 / area as f64 }
+    }
+
+    /// Fills `out` with whole rows of labels from `first_row` on. Cells in no region get 0.
+    pub fn fill_rows(&self, first_row: usize, out: &mut [i32]) -> Result<()> {
+        self.labels.fill_rows(first_row, out, 0)
+    }
+
+    /// The cells of the regions that hold at least `cells`, on the map they were found on.
+    pub(crate) fn at_least(&self, cells: u64, map: &Mask) -> Result<Mask> {
+        self.labels.select(map, |label| self.regions[label - 1].cells >= cells)
+    }
+}
+
+impl Search {
+    /// Labels every region, at about the cost of one search of the whole map.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Mask, Reach, Terrain};
+    ///
+    /// let woods = Mask::from_fn(1, 9, |cell| [0, 1, 3, 8].contains(&cell.col))?;
+    /// let regions = Terrain::new(woods, None)?.search(Reach::euclidean(2.0)?).regions()?;
+    /// assert_eq!((regions.count(), regions.largest()), (2, 3));
+    /// assert_eq!(regions.label(Cell::new(0, 8)), Some(2));
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn regions(&self) -> Result<Regions> {
+        let watch = self.terrain.watch();
+        watch.begin(self.terrain.ground_cells());
+        self.label_regions(|cells| watch.advance(cells))
+    }
+
+    pub(super) fn label_regions(&self, progress: impl Fn(u64) -> Result<()>) -> Result<Regions> {
+        let layout = &self.layout;
+        let (mut labels, mut regions) = (Sheet::new(self.terrain.ground())?, Vec::new());
+        self.with_wave(&[], History::Forget, |wave| {
+            let mut unreached = Vec::new();
+            for row in 0..layout.rows {
+                let band = layout.index(row, 0)..layout.index(row, layout.cols);
+                unreached.clear();
+                unreached.extend(band.filter(|&index| wave.open(index) != 0));
+                // Seeds are taken row by row of cells, which numbers the regions in reading order.
+                for line in (0..8).map(|y| 0xff << (8 * y)) {
+                    for &index in &unreached {
+                        while let open @ 1.. = wave.open(index) & line {
+                            wave.seed(&[Tile { index, bits: open & open.wrapping_neg() }])?;
+                            let label = regions.len() + 1;
+                            let mut region =
+                                Region { label: label as u32, cells: 0, bounds: Rect::EMPTY };
+                            self.flood(wave, |tiles, _, cells| {
+                                labels.set(tiles, label, "regions")?;
+                                region.cells += cells;
+                                for &tile in tiles {
+                                    region.bounds = region.bounds.union(layout.bounds(tile));
+                                }
+                                progress(cells).map(|()| true)
+                            })?;
+                            memory::push(&mut regions, region)?;
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        Ok(Regions { labels, regions })
+    }
+}

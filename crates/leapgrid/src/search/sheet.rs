@@ -1,0 +1,123 @@
+//! A number for each reached cell, stored per tile and value instead of per cell.
+
+use rayon::prelude::*;
+
+use crate::mask::set_bits;
+use crate::tiles::{Layout, Tile};
+use crate::{Cell, Error, Mask, Result, memory};
+
+/// Below this many cells, waking other threads costs more than it saves.
+const PARALLEL_CELLS: usize = 1 << 20;
+
+/// The cells of a tile that share a value.
+#[derive(Clone, Copy)]
+struct Layer {
+    bits: u64,
+    value: i32,
+    /// 1 + the position of the tile's previous layer, or 0.
+    below: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Sheet {
+    pub rows: usize,
+    pub cols: usize,
+    layout: Layout,
+    /// For each tile, 1 + the position of its latest layer, or 0.
+    tops: Vec<u32>,
+    layers: Vec<Layer>,
+}
+
+impl Sheet {
+    pub fn new(map: &Mask) -> Result<Self> {
+        let layout = Layout::of(map);
+        let tops = memory::zeroed(layout.len())?;
+        Ok(Self { rows: map.rows(), cols: map.cols(), layout, tops, layers: Vec::new() })
+    }
+
+    /// Gives cells that have no value yet this one, which counts `what`.
+    #[inline(always)]
+    pub fn set(&mut self, tiles: &[Tile], value: usize, what: &'static str) -> Result<()> {
+        let value = i32::try_from(value).map_err(|_| Error::TooMany { what })?;
+        if u32::try_from(self.layers.len() + tiles.len()).is_err() {
+            return Err(Error::TooMany { what: "parts" });
+        }
+        memory::reserve(&mut self.layers, tiles.len())?;
+        for tile in tiles {
+            let top = &mut self.tops[tile.index];
+            match self.layers.get_mut((*top as usize).wrapping_sub(1)) {
+                Some(layer) if layer.value == value => layer.bits |= tile.bits,
+                _ => {
+                    self.layers.push(Layer { bits: tile.bits, value, below: *top });
+                    *top = self.layers.len() as u32;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn layers(&self, index: usize) -> impl Iterator<Item = &Layer> {
+        let at = |link: u32| self.layers.get((link as usize).wrapping_sub(1));
+        std::iter::successors(at(self.tops[index]), move |layer| at(layer.below))
+    }
+
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<usize> {
+        if cell.row >= self.rows || cell.col >= self.cols {
+            return None;
+        }
+        let tile = self.layout.tile(cell);
+        let layer = self.layers(tile.index).find(|layer| layer.bits & tile.bits != 0)?;
+        Some(layer.value as usize)
+    }
+
+    /// The cells whose value is `chosen`, on a map `like` this one.
+    pub fn select(&self, like: &Mask, chosen: impl Fn(usize) -> bool) -> Result<Mask> {
+        self.layout.join(like, |index| {
+            let layers = self.layers(index).filter(|layer| chosen(layer.value as usize));
+            layers.fold(0, |bits, layer| bits | layer.bits)
+        })
+    }
+
+    /// Writes whole rows from `first_row` on, with `none` for cells that have no value.
+    pub fn fill_rows(&self, first_row: usize, out: &mut [i32], none: i32) -> Result<()> {
+        let rows = out.len() / self.cols;
+        if !out.len().is_multiple_of(self.cols) || first_row.saturating_add(rows) > self.rows {
+            return Err(Error::BadBuffer { len: out.len(), per_row: self.cols });
+        }
+        let parallel = out.len() >= PARALLEL_CELLS;
+        let odd_rows = rows.min(first_row.wrapping_neg() % 8);
+        let (odd, aligned) = out.split_at_mut(odd_rows * self.cols);
+        self.fill_band(first_row, odd, none);
+        let fill = |(band, out)| self.fill_band(first_row + odd_rows + 8 * band, out, none);
+        if parallel {
+            aligned.par_chunks_mut(8 * self.cols).enumerate().for_each(fill);
+        } else {
+            aligned.chunks_mut(8 * self.cols).enumerate().for_each(fill);
+        }
+        Ok(())
+    }
+
+    /// Writes rows that all lie in one row of tiles.
+    fn fill_band(&self, first_row: usize, out: &mut [i32], none: i32) {
+        if out.is_empty() {
+            return;
+        }
+        out.fill(none);
+        let in_band = u64::MAX >> (64 - 8 * (out.len() / self.cols));
+        for col in 0..self.layout.cols {
+            for layer in self.layers(self.layout.index(first_row / 8, col)) {
+                for bit in set_bits(layer.bits >> (first_row % 8 * 8) & in_band) {
+                    out[bit / 8 * self.cols + col * 8 + bit % 8] = layer.value;
+                }
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Sheet {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}×{} cells", self.rows, self.cols)
+    }
+}

@@ -1,0 +1,9 @@
+//! Seeded property tests that hold every answer to the naive model, on each CPU path.
+//! `PROPTEST_CASES=20000 cargo test -p leapgrid --lib` runs them for longer.
+
+mod cases;
+mod limits;
+mod naive;
+mod patches;
+mod rules;
+mod searches;

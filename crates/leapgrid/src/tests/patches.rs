@@ -1,0 +1,103 @@
+use std::collections::BTreeMap;
+
+use super::cases::check;
+use super::naive::{Model, distance};
+use crate::{Cell, Error, Kind, Link, Metric::Euclidean};
+
+type Row = (usize, usize, f64, Cell, Cell);
+
+fn row(link: &Link) -> Row {
+    (link.patch_a(), link.patch_b(), link.distance(), link.cell_a(), link.cell_b())
+}
+
+/// The shortest move from each patch to each other one, sorted by their labels.
+fn all_links(model: &Model, range: f64) -> Vec<Row> {
+    let patches = model.regions(1.5, Euclidean);
+    let cells =
+        (1..).zip(&patches).flat_map(|(label, cells)| cells.iter().map(move |&cell| (label, cell)));
+    let mut best = BTreeMap::<(usize, usize), Row>::new();
+    for (patch_a, a) in cells.clone() {
+        for (patch_b, b) in cells.clone().filter(|other| other.0 != patch_a) {
+            let link = (patch_a, patch_b, distance(a, b, Euclidean), a, b);
+            let shorter =
+                link.2 <= range && best.get(&(patch_a, patch_b)).is_none_or(|best| link < *best);
+            if shorter && model.can_move(a, b, range, Euclidean) {
+                best.insert((patch_a, patch_b), link);
+            }
+        }
+    }
+    best.into_values().collect()
+}
+
+#[test]
+fn gaps_and_nearest_patches_match() {
+    check(300, |case| {
+        let (model, range) = (case.model(9000, 250), case.range());
+        let links = all_links(&model, range);
+        let patches = model.terrain().patches().unwrap();
+        let table: Vec<_> = links.iter().copied().filter(|link| link.0 < link.1).collect();
+        assert_eq!(patches.gaps(range).unwrap().iter().map(row).collect::<Vec<_>>(), table);
+
+        let nearest = patches.nearest(Some(range)).unwrap();
+        assert_eq!(nearest.len(), patches.regions().count());
+        for (label, found) in (1..).zip(&nearest) {
+            let own = links.iter().copied().filter(|link| link.0 == label);
+            assert_eq!(found.as_ref().map(row), own.min_by(|a, b| a.2.total_cmp(&b.2)));
+        }
+        match patches.nearest(None) {
+            Ok(unbounded) => assert_eq!(unbounded, patches.nearest(Some(1e9)).unwrap()),
+            Err(error) => assert!(error == Error::RangeNeeded && !model.all(Kind::Wall).is_empty()),
+        }
+    });
+}
+
+#[test]
+fn sweeps_match() {
+    check(300, |case| {
+        let (model, range) = (case.model(9000, 200), case.range());
+        let patches = model.regions(1.5, Euclidean);
+        let mut links = all_links(&model, range);
+        links.sort_by(|a, b| a.2.total_cmp(&b.2));
+
+        let mut groups: Vec<_> = (0..patches.len()).collect();
+        let summary = |range: f64, groups: &[usize]| {
+            let mut sizes = BTreeMap::<usize, u64>::new();
+            for (&group, cells) in groups.iter().zip(&patches) {
+                *sizes.entry(group).or_default() += cells.len() as u64;
+            }
+            (range, sizes.len(), sizes.into_values().max().unwrap_or(0))
+        };
+        let mut expected = vec![summary(1.5, &groups)];
+        for (a, b, length, ..) in links {
+            let (kept, gone) = (groups[a - 1], groups[b - 1]);
+            if kept != gone {
+                groups.iter_mut().filter(|group| **group == gone).for_each(|group| *group = kept);
+                expected.retain(|step| step.0 != length);
+                expected.push(summary(length, &groups));
+            }
+        }
+        let steps = model.terrain().patches().unwrap().sweep(range).unwrap();
+        let steps: Vec<_> =
+            steps.iter().map(|step| (step.range(), step.regions(), step.largest())).collect();
+        assert_eq!(steps, expected);
+    });
+}
+
+#[test]
+fn the_closest_visible_pair_may_lie_inside_its_patch() {
+    // Random walls before a solid patch, some of which leave only an inner cell a view.
+    let mut rng = fastrand::Rng::with_seed(1);
+    let inside = (0..3000).filter(|_| {
+        let mut kinds = vec![vec![Kind::Gap; 14]; 9];
+        kinds[..4].iter_mut().for_each(|line| line[..5].fill(Kind::Ground));
+        kinds[rng.usize(4..9)][rng.usize(7..14)] = Kind::Ground;
+        (0..4).for_each(|_| kinds[rng.usize(2..8)][rng.usize(5..11)] = Kind::Wall);
+        let model = Model { kinds };
+        let links = model.terrain().patches().unwrap().gaps(20.0).unwrap();
+        let expected: Vec<_> =
+            all_links(&model, 20.0).into_iter().filter(|link| link.0 < link.1).collect();
+        assert_eq!(links.iter().map(row).collect::<Vec<_>>(), expected);
+        expected.iter().any(|link| (1..3).contains(&link.3.row) && (1..4).contains(&link.3.col))
+    });
+    assert!(inside.count() > 0);
+}

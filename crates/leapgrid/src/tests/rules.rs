@@ -1,0 +1,177 @@
+use super::cases::{Case, check};
+use super::naive::{Model, distance};
+use crate::{Cell, Guards, Kind, Metric, Reach, Reason, Rules, Scene};
+
+/// Random rules, in a form that both the engine and the model can apply.
+struct Setup {
+    posts: Vec<(Cell, f64)>,
+    metric: Metric,
+    by_sight: bool,
+    jumped_over: bool,
+    body_radius: f64,
+    min_patch: usize,
+}
+
+impl Setup {
+    fn new(
+        case: &mut Case,
+        model: &Model,
+        guards: usize,
+        radius: impl Fn(&mut Case) -> f64,
+    ) -> Self {
+        let common = radius(case);
+        Self {
+            posts: (0..guards)
+                .map(|_| (case.cell(model), if case.0.bool() { common } else { radius(case) }))
+                .collect(),
+            metric: case.metric(),
+            by_sight: case.0.u8(..3) == 0,
+            jumped_over: case.0.bool(),
+            body_radius: case.pick(&[0.0, 0.0, 0.0, 0.9, 1.0, 1.5]),
+            min_patch: case.pick(&[0, 0, 0, 1, 2, 5]),
+        }
+    }
+
+    fn guards(&self) -> Guards {
+        let guards =
+            Guards::new().metric(self.metric).by_sight(self.by_sight).jumped_over(self.jumped_over);
+        self.posts.iter().fold(guards, |guards, &(cell, radius)| guards.with(cell, radius))
+    }
+
+    fn scene(&self, model: &Model) -> Scene {
+        let rules = Rules::new().guards(self.guards()).body_radius(self.body_radius);
+        Scene::new(model.terrain(), rules.min_patch(self.min_patch as u64)).unwrap()
+    }
+
+    fn apply(&self, model: &Model, posts: &[(Cell, f64)]) -> Model {
+        let guarded = model.guarded(posts, self.metric, self.by_sight, self.jumped_over);
+        guarded.with_body_radius(self.body_radius).with_min_patch(self.min_patch)
+    }
+}
+
+/// The largest distance on the map that is less than `length`.
+fn next_smaller(model: &Model, length: f64, metric: Metric) -> Option<f64> {
+    let distances = model.cells().map(|cell| distance(Cell::new(0, 0), cell, metric));
+    distances.filter(|&distance| distance < length).max_by(f64::total_cmp)
+}
+
+#[test]
+fn zones_match() {
+    check(500, |case| {
+        let model = case.model(30_000, 20_000);
+        let guards = case.pick(&[1, 2, 6, 40]);
+        let setup = Setup::new(case, &model, guards, |case| {
+            case.range().min(case.pick(&[70.0, 70.0, 1e9]))
+        });
+        let expected = model.guarded(&setup.posts, setup.metric, setup.by_sight, setup.jumped_over);
+        expected.assert_is(&model.terrain().guarded(&setup.guards()).unwrap());
+    });
+}
+
+#[test]
+fn body_radius_matches() {
+    check(200, |case| {
+        let (model, radius) = (case.model(9000, 9000), case.range());
+        model
+            .with_body_radius(radius)
+            .assert_is(&model.terrain().with_body_radius(radius).unwrap());
+    });
+}
+
+#[test]
+fn reasons_and_nearest_cells_match() {
+    check(600, |case| {
+        let model = case.model(1100, 500);
+        let guards = case.0.usize(..5);
+        let setup = Setup::new(case, &model, guards, |case| case.0.f64() * 5.0);
+        let (ruled, scene) = (setup.apply(&model, &setup.posts), setup.scene(&model));
+        ruled.assert_is(scene.terrain());
+
+        let reach = Reach::new(case.pick(&[1.0, 1.5, 2.0, 3.0, 6.0]), case.metric()).unwrap();
+        let (range, metric) = (reach.range(), reach.metric());
+        let ((starts, from), (goals, to)) = (case.place(&ruled), case.place(&ruled));
+        let open_goals: Vec<_> =
+            goals.iter().copied().filter(|&cell| ruled.is(cell, Kind::Ground)).collect();
+        let field = ruled.field(&starts, range, metric);
+        let reason = if goals.iter().any(|goal| field.contains_key(goal)) {
+            None
+        } else if field.is_empty() {
+            Some(Reason::StartBlocked)
+        } else if open_goals.is_empty() {
+            Some(Reason::GoalBlocked)
+        } else if setup.apply(&model, &[]).moves(&starts, &goals, range, metric).is_some() {
+            Some(Reason::Guarded)
+        } else {
+            Some(Reason::Disconnected)
+        };
+        let targets = if open_goals.is_empty() { &goals } else { &open_goals };
+        let rated = field.iter().flat_map(|(&cell, &moves)| {
+            targets.iter().map(move |&goal| (distance(cell, goal, metric).to_bits(), moves, cell))
+        });
+        let expected = reason.map(|reason| (reason, rated.min().map(|best| best.2)));
+        let answer = scene.no_route(from, to, reach).unwrap();
+        assert_eq!(answer.map(|why| (why.reason(), why.nearest())), expected);
+    });
+}
+
+#[test]
+fn min_range_connects_and_the_next_smaller_distance_does_not() {
+    check(400, |case| {
+        let (model, metric) = (case.model(9000, 300), case.metric());
+        let ((starts, from), (goals, to)) = (case.place(&model), case.place(&model));
+        let max_moves = case.0.bool().then(|| case.0.usize(..6));
+        let moves = |range| {
+            model
+                .moves(&starts, &goals, range, metric)
+                .filter(|&moves| moves <= max_moves.unwrap_or(moves))
+        };
+        let answer = model.terrain().min_range(from, to, metric, max_moves).unwrap();
+        let Some(least) = &answer else {
+            assert_eq!(moves(f64::INFINITY), None);
+            return answer;
+        };
+        assert_eq!(moves(least.range()), Some(least.route().moves()));
+        assert_eq!(next_smaller(&model, least.range(), metric).and_then(moves), None);
+        model.assert_legal(
+            least.route(),
+            &starts,
+            &goals,
+            Reach::new(least.range(), metric).unwrap(),
+        );
+        let jump = least.critical_jump();
+        assert_eq!(jump.map_or(0.0, |(a, b)| distance(a, b, metric)), least.range());
+        answer
+    });
+}
+
+#[test]
+fn min_guard_cuts_and_the_next_smaller_radius_does_not() {
+    check(400, |case| {
+        let model = case.model(1100, 400);
+        let guards = case.0.usize(..4);
+        let setup = Setup::new(case, &model, guards, Case::range);
+        let reach = Reach::new(case.pick(&[1.0, 1.5, 3.0, 6.0, 12.0]), case.metric()).unwrap();
+        let ((starts, from), (goals, to)) = (case.place(&model), case.place(&model));
+        let at = |radius: Option<f64>| {
+            let posts: Vec<_> =
+                setup.posts.iter().filter_map(|post| Some((post.0, radius?))).collect();
+            setup.apply(&model, &posts)
+        };
+        let connects =
+            |model: Model| model.moves(&starts, &goals, reach.range(), reach.metric()).is_some();
+
+        let least = setup.scene(&model).min_guard(from, to, reach).unwrap();
+        assert_eq!(least.route().is_some(), connects(at(None)));
+        assert_eq!(least.route().is_none(), least.reason().is_some());
+        assert!(least.radius().is_none_or(|radius| !connects(at(Some(radius)))));
+        match least.route() {
+            None => assert_eq!(least.radius(), Some(0.0)),
+            Some(route) => {
+                let smaller =
+                    next_smaller(&model, least.radius().unwrap_or(f64::INFINITY), setup.metric);
+                at(smaller).assert_legal(route, &starts, &goals, reach);
+            }
+        }
+        least
+    });
+}

@@ -1,0 +1,162 @@
+//! What it would take: the least range that connects, and the least guard radius that cuts.
+//! Both are monotone, so they bisect over integer distance keys.
+
+use crate::reach::Shape;
+use crate::scene::blocked_end;
+use crate::{Cell, Metric, Place, Reach, Reason, Result, Route, Scene, Search, Terrain};
+
+/// The least range that connects two places. Made by [`Terrain::min_range`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct MinRange {
+    route: Route,
+    metric: Metric,
+}
+
+impl MinRange {
+    /// The range in cells. It is 0 if the places share a cell of ground.
+    pub fn range(&self) -> f64 {
+        self.critical_jump().map_or(0.0, |(from, to)| self.metric.distance(from, to))
+    }
+
+    /// A route with the fewest moves at that range.
+    pub fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// The route's longest move, which is as long as the range. `None` if it has no move.
+    pub fn critical_jump(&self) -> Option<(Cell, Cell)> {
+        self.route.longest_move(self.metric)
+    }
+}
+
+/// The least guard radius that cuts every route. Made by [`Scene::min_guard`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct MinGuard {
+    radius: Option<f64>,
+    route: Result<Route, Reason>,
+}
+
+impl MinGuard {
+    /// The radius in cells. It is 0 if there is no route even without guards, and `None` if no
+    /// radius is enough, as when the guards go by sight and cannot see the route.
+    pub fn radius(&self) -> Option<f64> {
+        self.radius
+    }
+
+    /// A route that keeps furthest away: it is open at every smaller radius.
+    pub fn route(&self) -> Option<&Route> {
+        self.route.as_ref().ok()
+    }
+
+    /// Why there is no route even without guards, if that is so.
+    pub fn reason(&self) -> Option<Reason> {
+        self.route.as_ref().err().copied()
+    }
+}
+
+/// The least key up to `most` that passes. Given a key that passes, `test` returns the least one
+/// that it knows to pass. Keys are tried from below, since small ones are the common and cheap.
+fn least_key(most: u64, mut test: impl FnMut(u64) -> Result<Option<u64>>) -> Result<Option<u64>> {
+    let (mut low, mut probe) = (0, most.min(1));
+    let mut high = loop {
+        match test(probe)? {
+            Some(passing) => break passing,
+            None if probe == most => return Ok(None),
+            None => (low, probe) = (probe + 1, most.min(4 * probe)),
+        }
+    };
+    while low < high {
+        let probe = low.midpoint(high);
+        match test(probe)? {
+            Some(passing) => high = passing,
+            None => low = probe + 1,
+        }
+    }
+    Ok(Some(high))
+}
+
+impl Terrain {
+    /// The least range at which a route, of at most `max_moves` if that is given, connects two
+    /// places. `None` if no range does. It takes a few dozen searches at most.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Mask, Metric, Terrain};
+    ///
+    /// let stones = Mask::from_fn(1, 10, |cell| [0, 2, 7, 9].contains(&cell.col))?;
+    /// let river = Terrain::new(stones, None)?;
+    /// let least = river.min_range(Cell::new(0, 0), Cell::new(0, 9), Metric::Euclidean, None)?.unwrap();
+    /// assert_eq!(least.range(), 5.0);
+    /// assert_eq!(least.critical_jump(), Some((Cell::new(0, 2), Cell::new(0, 7))));
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn min_range(
+        &self,
+        from: impl Into<Place>,
+        to: impl Into<Place>,
+        metric: Metric,
+        max_moves: Option<usize>,
+    ) -> Result<Option<MinRange>> {
+        let (from, to, map) = (from.into(), to.into(), self.ground());
+        from.check(map)?;
+        to.check(map)?;
+        self.watch().begin(0);
+        if blocked_end(self, &from, &to).is_some() || self.walled_apart(&from, &to)? {
+            return Ok(None);
+        }
+        let route_at = |key: u64| {
+            let search = Search::new(self, Shape::new(metric, key, map));
+            search.route_within(&from, &to, max_moves.unwrap_or(usize::MAX))
+        };
+        let longest =
+            |route: Route| route.longest_move(metric).map_or(0, |(a, b)| metric.key_between(a, b));
+        let Some(key) = least_key(metric.key_across(map), |key| Ok(route_at(key)?.map(longest)))?
+        else {
+            return Ok(None);
+        };
+        Ok(route_at(key)?.map(|route| MinRange { route, metric }))
+    }
+
+    /// Whether walls alone part two places. A clear line covers a 4-neighbour walk over cells that
+    /// are not wall, so one cheap search rules out every range.
+    fn walled_apart(&self, from: &Place, to: &Place) -> Result<bool> {
+        let Some(walls) = self.walls() else { return Ok(false) };
+        let unwalled = Terrain::new(walls.map(|word| !word)?, None)?.watched(self.watch());
+        Ok(unwalled.search(Reach::default()).moves(from, to)?.is_none())
+    }
+}
+
+impl Scene {
+    /// The least radius, the same for all guards, that cuts every route between two places. The
+    /// guards' own radii are not used; all other rules are.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Guards, Kind, Reach, Rules, Scene, Terrain};
+    ///
+    /// let yard = Terrain::from_fn(4, 11, |_| Kind::Ground)?;
+    /// let scene = Scene::new(yard, Rules::new().guards(Guards::new().with(Cell::new(0, 5), 0.0)))?;
+    /// let least = scene.min_guard(Cell::new(0, 0), Cell::new(0, 10), Reach::default())?;
+    /// assert_eq!(least.radius(), Some(3.0));
+    /// assert!(least.route().unwrap().path().contains(&Cell::new(3, 5)));
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn min_guard(
+        &self,
+        from: impl Into<Place>,
+        to: impl Into<Place>,
+        reach: Reach,
+    ) -> Result<MinGuard> {
+        let (from, to, unguarded) = (from.into(), to.into(), self.unguarded()?);
+        let Some(mut route) = unguarded.search(reach).route(&from, &to)? else {
+            let reason = blocked_end(unguarded, &from, &to).unwrap_or(Reason::Disconnected);
+            return Ok(MinGuard { radius: Some(0.0), route: Err(reason) });
+        };
+        let metric = self.rules.guards.metric;
+        // Each key that leaves a route is larger than the last that did.
+        let key = least_key(metric.key_across(self.bare.ground()), |key| {
+            let guarded = self.bare.guarded(&self.rules.guards.with_radius(metric.length(key)))?;
+            let open = self.rules.finish(&guarded)?.search(reach).route(&from, &to)?;
+            Ok(open.map(|open| route = open).is_none().then_some(key))
+        })?;
+        Ok(MinGuard { radius: key.map(|key| metric.length(key)), route: Ok(route) })
+    }
+}

@@ -1,0 +1,208 @@
+//! The searches' view of a map: 8×8 tiles, each one `u64` whose bit `8 * y + x` is a cell.
+
+use crate::mask::set_bits;
+use crate::{Cell, Mask, Place, Result, memory};
+
+pub(crate) const FIRST_COL: u64 = 0x0101_0101_0101_0101;
+pub(crate) const LAST_COL: u64 = FIRST_COL << 7;
+
+/// Rings of empty tiles around the map, so that short-range kernels need no edge cases.
+pub(crate) const MARGIN: usize = 3;
+
+/// Some cells of one tile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tile {
+    pub index: usize,
+    pub bits: u64,
+}
+
+/// A rectangle of cells or of tiles, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub top: u32,
+    pub left: u32,
+    pub bottom: u32,
+    pub right: u32,
+}
+
+impl Rect {
+    /// The identity of [`union`](Self::union).
+    pub const EMPTY: Self = Self { top: u32::MAX, left: u32::MAX, bottom: 0, right: 0 };
+
+    #[inline(always)]
+    pub fn at(row: usize, col: usize) -> Self {
+        Self { top: row as u32, left: col as u32, bottom: row as u32, right: col as u32 }
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            top: self.top.min(other.top),
+            left: self.left.min(other.left),
+            bottom: self.bottom.max(other.bottom),
+            right: self.right.max(other.right),
+        }
+    }
+
+    #[inline(always)]
+    pub fn grown(self, by: usize) -> Self {
+        let by = by as u32;
+        Self {
+            top: self.top.saturating_sub(by),
+            left: self.left.saturating_sub(by),
+            bottom: self.bottom + by,
+            right: self.right + by,
+        }
+    }
+
+    /// The rows and columns between the closest members of two rectangles.
+    #[inline(always)]
+    pub fn offset_to(self, other: Self) -> (usize, usize) {
+        let dy = self.top.saturating_sub(other.bottom) | other.top.saturating_sub(self.bottom);
+        let dx = self.left.saturating_sub(other.right) | other.left.saturating_sub(self.right);
+        (dy as usize, dx as usize)
+    }
+}
+
+/// Where each tile of a map lies in a flat plane. Rows of tiles share their side margins.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    /// Rows of tiles, without the margin.
+    pub rows: usize,
+    /// Columns of tiles, without the margin.
+    pub cols: usize,
+    pub stride: usize,
+    /// `2^64 / stride` rounded up, which divides any 32-bit index exactly.
+    inverse_stride: u64,
+}
+
+impl Layout {
+    pub fn of(map: &Mask) -> Self {
+        let (rows, cols) = (map.rows().div_ceil(8), map.cols().div_ceil(8));
+        let stride = cols + MARGIN;
+        Self { rows, cols, stride, inverse_stride: u64::MAX / stride as u64 + 1 }
+    }
+
+    pub fn len(&self) -> usize {
+        (self.rows + 2 * MARGIN) * self.stride + MARGIN
+    }
+
+    #[inline(always)]
+    pub fn index(&self, row: usize, col: usize) -> usize {
+        (row + MARGIN) * self.stride + col + MARGIN
+    }
+
+    /// The inverse of [`index`](Self::index).
+    #[inline(always)]
+    pub fn position(&self, index: usize) -> (usize, usize) {
+        let offset = index - self.index(0, 0);
+        let row = ((offset as u128 * u128::from(self.inverse_stride)) >> 64) as usize;
+        (row, offset - row * self.stride)
+    }
+
+    /// A tile as a rectangle of tiles.
+    #[inline(always)]
+    pub fn rect(&self, index: usize) -> Rect {
+        let (row, col) = self.position(index);
+        Rect::at(row, col)
+    }
+
+    #[inline(always)]
+    pub fn tile(&self, cell: Cell) -> Tile {
+        let index = self.index(cell.row / 8, cell.col / 8);
+        Tile { index, bits: 1 << (cell.row % 8 * 8 + cell.col % 8) }
+    }
+
+    /// A tile's cells in reading order.
+    #[inline(always)]
+    pub fn cells(&self, tile: Tile) -> impl Iterator<Item = Cell> + use<> {
+        let (row, col) = self.position(tile.index);
+        set_bits(tile.bits).map(move |bit| Cell::new(row * 8 + bit / 8, col * 8 + bit % 8))
+    }
+
+    /// The rectangle of cells around a tile's cells, of which there must be one.
+    #[inline(always)]
+    pub fn bounds(&self, tile: Tile) -> Rect {
+        let (row, col) = self.position(tile.index);
+        let (top, left) = (row as u32 * 8, col as u32 * 8);
+        let cols = [32, 16, 8].iter().fold(tile.bits, |bits, half| bits | bits >> half) as u8;
+        Rect {
+            top: top + tile.bits.trailing_zeros() / 8,
+            left: left + cols.trailing_zeros(),
+            bottom: top + 7 - tile.bits.leading_zeros() / 8,
+            right: left + 7 - cols.leading_zeros(),
+        }
+    }
+
+    /// Gives `take` every tile of `mask`, empty ones too, in order.
+    #[inline(always)]
+    pub fn split(&self, mask: &Mask, mut take: impl FnMut(Tile)) {
+        let per_row = mask.cols().div_ceil(64);
+        for (row, band) in mask.words().chunks(8 * per_row).enumerate() {
+            for word in 0..per_row {
+                let rows = std::array::from_fn(|y| *band.get(y * per_row + word).unwrap_or(&0));
+                let indices = self.index(row, word * 8)..self.index(row, self.cols);
+                for (bits, index) in transpose_bytes(rows).into_iter().zip(indices) {
+                    take(Tile { index, bits });
+                }
+            }
+        }
+    }
+
+    /// A mask of `like`'s size whose tiles are what `bits` gives for each index.
+    pub fn join(&self, like: &Mask, bits: impl Fn(usize) -> u64) -> Result<Mask> {
+        let per_row = like.cols().div_ceil(64);
+        let mut words = memory::zeroed(like.words().len())?;
+        for (row, band) in words.chunks_mut(8 * per_row).enumerate() {
+            for word in 0..per_row {
+                let tiles = std::array::from_fn(|x| word * 8 + x)
+                    .map(|col| if col < self.cols { bits(self.index(row, col)) } else { 0 });
+                for (cells, line) in
+                    transpose_bytes(tiles).into_iter().zip(band.chunks_mut(per_row))
+                {
+                    line[word] = cells;
+                }
+            }
+        }
+        Mask::from_words(like.rows(), like.cols(), words)
+    }
+
+    /// The tiles of a place that lies on this map. A tile may come more than once.
+    pub fn tiles(&self, place: &Place) -> Result<Vec<Tile>> {
+        let mut tiles = memory::collect(place.cells.iter().map(|&cell| self.tile(cell)))?;
+        let mut outcome = Ok(());
+        for mask in &place.masks {
+            self.split(mask, |tile| {
+                if tile.bits != 0 && outcome.is_ok() {
+                    outcome = memory::push(&mut tiles, tile);
+                }
+            });
+        }
+        outcome.map(|()| tiles)
+    }
+}
+
+/// Turns eight rows of 64 cells into eight tiles, and back.
+#[inline(always)]
+fn transpose_bytes(mut words: [u64; 8]) -> [u64; 8] {
+    for (step, keep) in [(4, 0xffff_ffff), (2, 0xffff_0000_ffff), (1, 0xff_00ff_00ff_00ff)] {
+        for low in 0..8 {
+            if low & step == 0 {
+                let swap = (words[low] >> (8 * step) ^ words[low + step]) & keep;
+                words[low] ^= swap << (8 * step);
+                words[low + step] ^= swap;
+            }
+        }
+    }
+    words
+}
+
+/// Swaps a tile's rows and columns.
+#[inline(always)]
+pub(crate) fn transpose(mut bits: u64) -> u64 {
+    for (shift, keep) in [(7, 0xaa_00aa_00aa_00aa), (14, 0xcccc_0000_cccc), (28, 0xf0f0_f0f0)] {
+        let swap = (bits ^ bits >> shift) & keep;
+        bits ^= swap ^ swap << shift;
+    }
+    bits
+}

@@ -1,0 +1,83 @@
+//! What the searches work out once about a terrain's walls.
+
+use crate::tiles::{FIRST_COL, LAST_COL, Layout, Rect};
+use crate::{Mask, Result, memory};
+
+/// For each cell, whether the 2×2 block that it is the top left of holds a wall. A diagonal step
+/// crosses the middle of such a block.
+pub(crate) fn blocked_corners(walls: &Mask) -> Result<Vec<u64>> {
+    let layout = Layout::of(walls);
+    let mut plane = memory::zeroed::<u64>(layout.len())?;
+    layout.split(walls, |tile| plane[tile.index] = tile.bits);
+    for index in 0..plane.len() - 1 {
+        plane[index] |= (plane[index] >> 1 & !LAST_COL) | (plane[index + 1] & FIRST_COL) << 7;
+    }
+    for index in 0..plane.len() - layout.stride {
+        plane[index] |= plane[index] >> 8 | plane[index + layout.stride] << 56;
+    }
+    Ok(plane)
+}
+
+/// Tells in constant time whether a rectangle of tiles holds a wall.
+#[derive(Debug)]
+pub(crate) struct WallIndex {
+    /// The tiles around all walls.
+    bounds: Rect,
+    /// Over `bounds`, how many tiles above and left of each corner hold a wall.
+    sums: Vec<u32>,
+}
+
+impl WallIndex {
+    /// `walls` must not be empty.
+    pub fn new(walls: &Mask) -> Result<Self> {
+        let mut bounds = Rect::EMPTY;
+        for row in 0..walls.rows() {
+            let words = walls.row(row);
+            let ends = words
+                .iter()
+                .position(|&word| word != 0)
+                .zip(words.iter().rposition(|&word| word != 0));
+            if let Some((first, last)) = ends {
+                let left = first * 8 + words[first].trailing_zeros() as usize / 8;
+                let right = last * 8 + words[last].ilog2() as usize / 8;
+                bounds = bounds.union(Rect::at(row / 8, left)).union(Rect::at(row / 8, right));
+            }
+        }
+
+        let (top, left) = (bounds.top as usize, bounds.left as usize);
+        let (rows, width) = (bounds.bottom as usize - top + 1, bounds.right as usize - left + 2);
+        let mut sums = memory::zeroed::<u32>((rows + 1) * width)?;
+        let mut band = vec![0; walls.cols().div_ceil(64)];
+        for y in 0..rows {
+            band.fill(0);
+            for row in (top + y) * 8..walls.rows().min((top + y + 1) * 8) {
+                band.iter_mut().zip(walls.row(row)).for_each(|(any, word)| *any |= word);
+            }
+            let mut in_row = 0;
+            for (x, col) in (1..width).zip(left..) {
+                in_row += u32::from(band[col / 8].to_le_bytes()[col % 8] != 0);
+                sums[(y + 1) * width + x] = sums[y * width + x] + in_row;
+            }
+        }
+        Ok(Self { bounds, sums })
+    }
+
+    #[inline(always)]
+    pub fn any_in(&self, tiles: Rect) -> bool {
+        let all = self.bounds;
+        if tiles.top > all.bottom
+            || tiles.bottom < all.top
+            || tiles.left > all.right
+            || tiles.right < all.left
+        {
+            return false;
+        }
+        let width = (all.right - all.left + 2) as usize;
+        let sum = |row: u32, col: u32| {
+            self.sums[(row - all.top) as usize * width + (col - all.left) as usize]
+        };
+        let (top, bottom) = (tiles.top.max(all.top), tiles.bottom.min(all.bottom) + 1);
+        let (left, right) = (tiles.left.max(all.left), tiles.right.min(all.right) + 1);
+        sum(bottom, right) + sum(top, left) != sum(top, right) + sum(bottom, left)
+    }
+}
