@@ -1,0 +1,185 @@
+//! Colours the cells, and blends blocks of them into the dots of a bitmap.
+
+use leapgrid::{Cell, Kind, Mask, Regions, Result};
+use rayon::prelude::*;
+
+use super::drawing::Bitmap;
+use super::frame::Frame;
+use super::palette::{self, Rgb};
+use super::view::{Layer, MapView, Surface};
+
+/// About how many cells of a field or of regions a thread holds at once.
+const CELLS_PER_BAND: usize = 1 << 18;
+const RAMP_STEPS: usize = 256;
+/// In a blend, an answer counts this many times as much as the ground around it, so that small
+/// parts of it still show.
+const ANSWER_WEIGHT: u64 = 4;
+
+/// Every surface, in the order of the legend.
+const SURFACES: [Surface; 7] = [
+    Surface::Ground,
+    Surface::Gap,
+    Surface::Wall,
+    Surface::Zone,
+    Surface::ZoneOverGap,
+    Surface::TooNarrow,
+    Surface::TooSmall,
+];
+
+/// The map's bitmap, and the surfaces that can be seen on it.
+pub(super) fn paint(view: &MapView, frame: &Frame) -> Result<(Bitmap, Vec<Surface>)> {
+    let (width, height) = (frame.cols.dots(), frame.rows.dots());
+    let mut pixels = vec![palette::PAGE; width * height];
+    let painter = Painter::new(view, frame);
+    let seen = pixels
+        .par_chunks_mut(width)
+        .enumerate()
+        .map(|(y, dots)| painter.paint_dots(y, dots))
+        .try_reduce(|| 0, |a, b| Ok(a | b))?;
+    let surfaces = SURFACES.into_iter().filter(|&surface| seen >> surface as u8 & 1 == 1);
+    Ok((Bitmap { width, height, pixels }, surfaces.collect()))
+}
+
+pub(super) fn surface_colour(view: &MapView, surface: Surface) -> Rgb {
+    let muted = !matches!(view.layer, None | Some(Layer::Reached(_)));
+    match surface {
+        Surface::Ground if muted => palette::MUTED_GROUND,
+        Surface::Gap if muted => palette::MUTED_GAP,
+        Surface::ZoneOverGap if muted => palette::blend(palette::MUTED_GAP, palette::ZONE, 0.6),
+        Surface::Ground => palette::GROUND,
+        Surface::Gap => palette::GAP,
+        Surface::Wall => palette::WALL,
+        Surface::Zone => palette::ZONE,
+        Surface::ZoneOverGap => palette::ZONE_OVER_GAP,
+        Surface::TooNarrow => palette::TOO_NARROW,
+        Surface::TooSmall => palette::TOO_SMALL,
+    }
+}
+
+/// The most moves that a field holds.
+pub(super) fn farthest(field: &leapgrid::Field) -> usize {
+    field.cells_per_move().len().saturating_sub(1)
+}
+
+struct Painter<'a> {
+    view: &'a MapView<'a>,
+    frame: &'a Frame,
+    /// Indexed by a cell's bits in `planes`.
+    looks: [(Surface, Rgb); 32],
+    /// Ground and walls as read, ground and walls after the rules, and zones.
+    planes: [Option<&'a Mask>; 5],
+    ramp: Vec<Rgb>,
+    largest_region: i32,
+}
+
+impl<'a> Painter<'a> {
+    fn new(view: &'a MapView<'a>, frame: &'a Frame) -> Self {
+        let (read, ruled) = (view.terrain, view.after_rules());
+        let planes =
+            [Some(read.ground()), read.walls(), Some(ruled.ground()), ruled.walls(), view.zones()];
+        let looks = std::array::from_fn(|bits| {
+            let kind = |pair| [Kind::Gap, Kind::Ground, Kind::Wall, Kind::Wall][pair & 3];
+            let surface = Surface::of(kind(bits), kind(bits >> 2), bits >> 4 == 1);
+            (surface, surface_colour(view, surface))
+        });
+        let ramp = (0..RAMP_STEPS).map(|step| palette::ramp(step as f64 / (RAMP_STEPS - 1) as f64));
+        let largest_region = match view.layer {
+            Some(Layer::Regions(regions) | Layer::Patches(regions)) => largest_label(regions),
+            _ => 0,
+        };
+        Self { view, frame, looks, planes, ramp: ramp.collect(), largest_region }
+    }
+
+    /// Fills one row of the bitmap, and gives a bit for each surface that shows in it.
+    fn paint_dots(&self, y: usize, dots: &mut [Rgb]) -> Result<u8> {
+        let (rows, map_cols) = (&self.frame.rows, self.view.terrain.cols());
+        let top = rows.cells.start + y * rows.block;
+        let bottom = (top + rows.block).min(rows.cells.end);
+        let band = (CELLS_PER_BAND / map_cols).max(1);
+        let mut sums = vec![[0; 4]; dots.len()];
+        let mut numbers = Vec::new();
+        let mut seen = 0;
+        for first in (top..bottom).step_by(band) {
+            let count = band.min(bottom - first);
+            numbers.resize(count * map_cols, 0);
+            match self.view.layer {
+                Some(Layer::Field(field)) => field.fill_rows(first, &mut numbers)?,
+                Some(Layer::Regions(regions) | Layer::Patches(regions)) => {
+                    regions.fill_rows(first, &mut numbers)?;
+                }
+                Some(Layer::Reached(_)) | None => {}
+            }
+            for (row, numbers) in (first..).zip(numbers.chunks(map_cols)) {
+                seen |= self.add_row(row, numbers, &mut sums);
+            }
+        }
+        for (dot, sum) in dots.iter_mut().zip(sums) {
+            *dot = std::array::from_fn(|channel| (sum[channel] / sum[3]) as u8);
+        }
+        Ok(seen)
+    }
+
+    /// Adds each cell's weighted colour, and then its weight, to the sum for its dot.
+    fn add_row(&self, row: usize, numbers: &[i32], sums: &mut [[u64; 4]]) -> u8 {
+        let cols = &self.frame.cols;
+        let words = |col| self.planes.map(|plane| plane.map_or(0, |mask| word(mask, row, col)));
+        let mut planes = words(cols.cells.start);
+        let mut seen = 0;
+        for (first, sum) in cols.cells.clone().step_by(cols.block).zip(sums) {
+            let block = first..(first + cols.block).min(cols.cells.end);
+            for (col, &number) in block.clone().zip(&numbers[block]) {
+                if col % 64 == 0 {
+                    planes = words(col);
+                }
+                let (colour, weight) = match self.answer(Cell::new(row, col), number) {
+                    Some(colour) => (colour, ANSWER_WEIGHT),
+                    None => {
+                        let bit = |plane: usize| (planes[plane] >> (col % 64) & 1) << plane;
+                        let (surface, colour) = self.looks[(0..5).map(bit).sum::<u64>() as usize];
+                        seen |= 1 << surface as u8;
+                        (colour, if surface == Surface::Gap { 1 } else { 2 })
+                    }
+                };
+                for (sum, channel) in sum.iter_mut().zip(colour) {
+                    *sum += u64::from(channel) * weight;
+                }
+                sum[3] += weight;
+            }
+        }
+        seen
+    }
+
+    /// The layer's colour for a cell whose moves or label are `number`, if it has one.
+    #[inline]
+    fn answer(&self, cell: Cell, number: i32) -> Option<Rgb> {
+        match self.view.layer? {
+            Layer::Reached(cells) => cells.contains(cell).then_some(palette::REACHED),
+            Layer::Field(field) => {
+                let moves = usize::try_from(number).ok()?;
+                Some(self.ramp[moves * (RAMP_STEPS - 1) / farthest(field).max(1)])
+            }
+            Layer::Regions(_) | Layer::Patches(_) => {
+                let [largest, others @ ..] = &palette::REGIONS;
+                match number {
+                    0 => None,
+                    _ if number == self.largest_region => Some(*largest),
+                    _ => Some(others[(number as usize - 1) % others.len()]),
+                }
+            }
+        }
+    }
+}
+
+/// The word of `mask` that holds a cell, or 0 if the cell is off it.
+fn word(mask: &Mask, row: usize, col: usize) -> u64 {
+    let on_mask = row < mask.rows() && col < mask.cols();
+    if on_mask { mask.words()[row * mask.cols().div_ceil(64) + col / 64] } else { 0 }
+}
+
+fn largest_label(regions: &Regions) -> i32 {
+    let largest = regions.largest();
+    regions
+        .iter()
+        .find(|region| region.cells() == largest)
+        .map_or(0, |region| region.label() as i32)
+}

@@ -1,0 +1,119 @@
+//! Which cells a picture shows, and at which pixels.
+
+use std::ops::Range;
+
+use leapgrid::Cell;
+
+use super::drawing::{Point, round_step};
+
+/// A small map is enlarged until its longer side is about this many pixels.
+const COMFORTABLE_SIDE: usize = 960;
+const LONGEST_SIDE: usize = 1400;
+/// A long thin map is stretched until its shorter side is about this many pixels.
+const SHORTEST_SIDE: usize = 32;
+const LARGEST_CELL: usize = 72;
+/// A close-up shows at least this many cells each way.
+const LEAST_CLOSE_UP: usize = 240;
+
+#[derive(Clone, Debug)]
+pub(super) struct Frame {
+    pub rows: Axis,
+    pub cols: Axis,
+    /// The top left pixel.
+    pub at: (usize, usize),
+}
+
+/// Along one axis, `block` cells make one dot of the bitmap, which is `scale` pixels long.
+#[derive(Clone, Debug)]
+pub(super) struct Axis {
+    pub cells: Range<usize>,
+    pub block: usize,
+    pub scale: usize,
+}
+
+impl Frame {
+    /// Frames a whole map, or the surroundings of `subject` if that would be a speck on it.
+    pub fn new(rows: usize, cols: usize, subject: &[Cell]) -> Self {
+        let (rows, cols) = close_up(rows, cols, subject).unwrap_or((0..rows, 0..cols));
+        let longest = rows.len().max(cols.len());
+        let block = longest.div_ceil(LONGEST_SIDE);
+        let scale = match COMFORTABLE_SIDE / longest {
+            0 | 1 => (LONGEST_SIDE / longest).max(1),
+            scale => scale.min(LARGEST_CELL),
+        };
+        Self {
+            rows: Axis::new(rows, block, scale),
+            cols: Axis::new(cols, block, scale),
+            at: (0, 0),
+        }
+    }
+
+    pub fn shows(&self, cell: Cell) -> bool {
+        self.rows.cells.contains(&cell.row) && self.cols.cells.contains(&cell.col)
+    }
+
+    pub fn centre(&self, cell: Cell) -> Point {
+        (
+            self.at.0 as f32 + self.cols.centre(cell.col),
+            self.at.1 as f32 + self.rows.centre(cell.row),
+        )
+    }
+
+    /// The shorter side of a cell, in pixels.
+    pub fn cell_size(&self) -> f32 {
+        self.rows.cell_size().min(self.cols.cell_size()) as f32
+    }
+}
+
+impl Axis {
+    fn new(cells: Range<usize>, block: usize, scale: usize) -> Self {
+        if cells.len().div_ceil(block) * scale >= SHORTEST_SIDE / 2 {
+            return Self { cells, block, scale };
+        }
+        let block = cells.len().div_ceil(SHORTEST_SIDE);
+        let scale = SHORTEST_SIDE / cells.len().div_ceil(block);
+        Self { cells, block, scale }
+    }
+
+    pub fn dots(&self) -> usize {
+        self.cells.len().div_ceil(self.block)
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.dots() * self.scale
+    }
+
+    /// The dot that holds a cell which the axis shows.
+    pub fn dot(&self, cell: usize) -> usize {
+        (cell - self.cells.start) / self.block
+    }
+
+    fn cell_size(&self) -> f64 {
+        self.scale as f64 / self.block as f64
+    }
+
+    /// Pixels from the start of the axis to the middle of a cell.
+    pub fn centre(&self, cell: usize) -> f32 {
+        ((cell as f64 - self.cells.start as f64 + 0.5) * self.cell_size()) as f32
+    }
+
+    /// Round cell numbers, at least `spacing` pixels apart.
+    pub fn ticks(&self, spacing: f32) -> impl Iterator<Item = usize> + use<> {
+        let step = round_step((f64::from(spacing) / self.cell_size()).max(1.0)) as usize;
+        (self.cells.start.next_multiple_of(step)..self.cells.end).step_by(step)
+    }
+}
+
+fn close_up(rows: usize, cols: usize, subject: &[Cell]) -> Option<(Range<usize>, Range<usize>)> {
+    let extent = |along: fn(&Cell) -> usize| {
+        Some(subject.iter().map(along).min()?..subject.iter().map(along).max()? + 1)
+    };
+    let (down, across) = (extent(|cell| cell.row)?, extent(|cell| cell.col)?);
+    let side = (down.len().max(across.len()) * 3 / 2).max(LEAST_CLOSE_UP);
+    let around = |extent: Range<usize>, all: usize| {
+        let side = side.min(all);
+        let start = (extent.start + extent.len() / 2).saturating_sub(side / 2).min(all - side);
+        start..start + side
+    };
+    (side * 4 <= rows.max(cols)).then(|| (around(down, rows), around(across, cols)))
+}

@@ -1,0 +1,87 @@
+//! The key under a picture.
+
+use super::drawing::{Anchor, Bitmap, LABEL_SIZE, MARGIN, Pen, Shape};
+use super::font;
+use super::marks::Marker;
+use super::palette::{self, Rgb};
+
+const LINE_HEIGHT: f32 = 26.0;
+const SWATCH: usize = 16;
+const RAMP_WIDTH: usize = 128;
+const STROKE_WIDTH: f32 = 26.0;
+
+pub(super) enum Sample {
+    Colours(Vec<Rgb>),
+    Marker(Marker),
+    Line(Pen),
+    /// The colour ramp, with a label on its left as well.
+    Ramp(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Legend(Vec<(Sample, String)>);
+
+impl Legend {
+    /// Adds an entry, unless there is one of that name.
+    pub fn add(&mut self, sample: Sample, name: impl Into<String>) {
+        let name = name.into();
+        if self.0.iter().all(|(_, other)| *other != name) {
+            self.0.push((sample, name));
+        }
+    }
+
+    /// Lays the entries out from `top` down, in lines that fit `width`, and gives their bottom.
+    pub fn lay_out(self, top: f32, width: f32, shapes: &mut Vec<Shape>) -> f32 {
+        let (mut x, mut y) = (MARGIN, top + LINE_HEIGHT / 2.0);
+        for (sample, name) in self.0 {
+            let text_at = sample.width() + 7.0;
+            let length = text_at + font::width(&name, LABEL_SIZE);
+            if x > MARGIN && x + length > width - MARGIN {
+                (x, y) = (MARGIN, y + LINE_HEIGHT);
+            }
+            shapes.extend(sample.shapes(x, y));
+            shapes.push(Shape::label(name, (x + text_at, y), Anchor::Start, palette::INK));
+            x = (x + length + 20.0).round();
+        }
+        y + LINE_HEIGHT / 2.0
+    }
+}
+
+impl Sample {
+    fn width(&self) -> f32 {
+        match self {
+            Self::Colours(colours) => (colours.len() * SWATCH) as f32,
+            Self::Marker(_) => SWATCH as f32 + 2.0,
+            Self::Line(_) => STROKE_WIDTH,
+            Self::Ramp(label) => font::width(label, LABEL_SIZE).ceil() + 7.0 + RAMP_WIDTH as f32,
+        }
+    }
+
+    /// The sample, starting at `x` and centred on `y`.
+    fn shapes(&self, x: f32, y: f32) -> Vec<Shape> {
+        let (right, top) = (x + self.width(), y as usize - SWATCH / 2);
+        let strip = |pixels: Vec<Rgb>, step: usize| {
+            let width = pixels.len() * step;
+            let left = right as usize - width;
+            let size = (width as f32 + 2.0, SWATCH as f32 + 2.0);
+            let bitmap = Bitmap { width: pixels.len(), height: 1, pixels };
+            vec![
+                Shape::rectangle((left as f32 - 1.0, top as f32 - 1.0), size, palette::RULE, None),
+                Shape::Bitmap { bitmap, at: (left, top), scale: (step, SWATCH) },
+            ]
+        };
+        match *self {
+            Self::Colours(ref colours) => strip(colours.clone(), SWATCH),
+            Self::Marker(marker) => marker.shapes(((x + right) / 2.0, y), 7.5),
+            Self::Line(pen) => vec![Shape::line((x + 1.0, y), (right - 1.0, y), pen)],
+            Self::Ramp(label) => {
+                let steps = RAMP_WIDTH / 4;
+                let colours =
+                    (0..steps).map(|step| palette::ramp(step as f64 / (steps - 1) as f64));
+                let mut shapes = strip(colours.collect(), 4);
+                shapes.push(Shape::label(label, (x, y), Anchor::Start, palette::INK));
+                shapes
+            }
+        }
+    }
+}

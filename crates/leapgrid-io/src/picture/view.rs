@@ -1,0 +1,198 @@
+use leapgrid::{Cell, Field, Kind, Mask, Place, Regions, Scene, Terrain};
+
+use super::drawing::Heading;
+use super::{Picture, map, terminal};
+
+/// A map, and the parts of a question and its answer to show on it.
+///
+/// Whatever lies off the map is left out.
+#[derive(Clone)]
+#[must_use]
+pub struct MapView<'a> {
+    pub(super) terrain: &'a Terrain,
+    pub(super) scene: Option<&'a Scene>,
+    pub(super) heading: Heading,
+    pub(super) layer: Option<Layer<'a>>,
+    pub(super) guards: Place,
+    pub(super) start: Place,
+    pub(super) goal: Place,
+    pub(super) routes: Vec<&'a [Cell]>,
+    pub(super) critical_jump: Option<(Cell, Cell)>,
+    pub(super) nearest: Option<Cell>,
+    pub(super) links: Vec<(Cell, Cell)>,
+}
+
+/// An answer that is painted over the ground.
+#[derive(Clone, Copy)]
+pub(super) enum Layer<'a> {
+    Reached(&'a Mask),
+    Field(&'a Field),
+    Regions(&'a Regions),
+    Patches(&'a Regions),
+}
+
+/// What a cell is, and which rule made it so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Surface {
+    Ground,
+    Gap,
+    Wall,
+    Zone,
+    ZoneOverGap,
+    /// Within the body radius of a wall.
+    TooNarrow,
+    /// Part of a patch below the least size.
+    TooSmall,
+}
+
+impl Surface {
+    pub(super) fn of(as_read: Kind, after_rules: Kind, in_zone: bool) -> Self {
+        match (as_read, after_rules) {
+            (Kind::Wall, _) => Self::Wall,
+            (Kind::Ground, _) if in_zone => Self::Zone,
+            (Kind::Gap, _) if in_zone => Self::ZoneOverGap,
+            (_, Kind::Wall) => Self::TooNarrow,
+            (Kind::Ground, Kind::Gap) => Self::TooSmall,
+            (Kind::Ground, _) => Self::Ground,
+            (Kind::Gap, _) => Self::Gap,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "ground",
+            Self::Gap => "gap",
+            Self::Wall => "wall",
+            Self::Zone | Self::ZoneOverGap => "guard zone",
+            Self::TooNarrow => "too near a wall",
+            Self::TooSmall => "patch too small",
+        }
+    }
+}
+
+impl<'a> MapView<'a> {
+    /// A view of `terrain` alone.
+    pub fn new(terrain: &'a Terrain) -> Self {
+        Self {
+            terrain,
+            scene: None,
+            heading: Heading::default(),
+            layer: None,
+            guards: Place::default(),
+            start: Place::default(),
+            goal: Place::default(),
+            routes: Vec::new(),
+            critical_jump: None,
+            nearest: None,
+            links: Vec::new(),
+        }
+    }
+
+    /// Sets the line above the picture.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.heading.title = title.into();
+        self
+    }
+
+    /// Sets the smaller line under the title.
+    pub fn caption(mut self, caption: impl Into<String>) -> Self {
+        self.heading.caption = caption.into();
+        self
+    }
+
+    /// Shows the guard zones of a scene made from this terrain, and what its other rules close.
+    pub fn scene(self, scene: &'a Scene) -> Self {
+        Self { scene: Some(scene), ..self }
+    }
+
+    /// Marks where guards stand.
+    pub fn guards(self, guards: impl Into<Place>) -> Self {
+        Self { guards: guards.into(), ..self }
+    }
+
+    /// Marks the start.
+    pub fn start(self, start: impl Into<Place>) -> Self {
+        Self { start: start.into(), ..self }
+    }
+
+    /// Marks the goal.
+    pub fn goal(self, goal: impl Into<Place>) -> Self {
+        Self { goal: goal.into(), ..self }
+    }
+
+    /// Adds a route: solid where it steps, dashed where it jumps.
+    pub fn route(mut self, path: &'a [Cell]) -> Self {
+        if path.iter().all(|&cell| self.is_on_map(cell)) {
+            self.routes.push(path);
+        }
+        self
+    }
+
+    /// Picks out one move.
+    pub fn critical_jump(self, from: Cell, to: Cell) -> Self {
+        Self { critical_jump: Some((from, to)), ..self }
+    }
+
+    /// Marks the reachable cell that is closest to the goal, if there is one.
+    pub fn nearest(self, cell: Option<Cell>) -> Self {
+        Self { nearest: cell, ..self }
+    }
+
+    /// Draws a line between each two cells.
+    pub fn links(self, links: impl IntoIterator<Item = (Cell, Cell)>) -> Self {
+        Self { links: links.into_iter().collect(), ..self }
+    }
+
+    /// Paints the cells that were reached, in place of any field, regions or patches.
+    pub fn reached(self, cells: &'a Mask) -> Self {
+        Self { layer: Some(Layer::Reached(cells)), ..self }
+    }
+
+    /// Paints a field as a colour ramp, in place of any reached cells, regions or patches.
+    pub fn field(self, field: &'a Field) -> Self {
+        Self { layer: Some(Layer::Field(field)), ..self }
+    }
+
+    /// Paints regions, in place of any reached cells, field or patches. Colours repeat, but the
+    /// largest region has its own.
+    pub fn regions(self, regions: &'a Regions) -> Self {
+        Self { layer: Some(Layer::Regions(regions)), ..self }
+    }
+
+    /// As [`regions`](Self::regions), but the legend calls them patches.
+    pub fn patches(self, patches: &'a Regions) -> Self {
+        Self { layer: Some(Layer::Patches(patches)), ..self }
+    }
+
+    /// Draws the view, in time linear in the map's cells and in memory for a few rows a thread.
+    ///
+    /// A small map is enlarged. On a large one, each pixel blends a block of cells, and a route
+    /// that would be lost on it is shown with its surroundings only.
+    pub fn draw(&self) -> leapgrid::Result<Picture> {
+        map::draw(self).map(Picture)
+    }
+
+    /// The view as lines of text, one character a cell, followed by a key. `colour` adds ANSI
+    /// escape codes. Headings, links, fields and regions are left out.
+    pub fn to_text(&self, colour: bool) -> String {
+        terminal::draw(self, colour)
+    }
+
+    pub(super) fn is_on_map(&self, cell: Cell) -> bool {
+        cell.row < self.terrain.rows() && cell.col < self.terrain.cols()
+    }
+
+    pub(super) fn after_rules(&self) -> &Terrain {
+        self.scene.map_or(self.terrain, Scene::terrain)
+    }
+
+    pub(super) fn zones(&self) -> Option<&Mask> {
+        self.scene.and_then(Scene::zones)
+    }
+
+    pub(super) fn surface(&self, cell: Cell) -> Surface {
+        let kind = |terrain: &Terrain| terrain.kind(cell).unwrap_or(Kind::Gap);
+        let in_zone = self.zones().is_some_and(|zones| zones.contains(cell));
+        Surface::of(kind(self.terrain), kind(self.after_rules()), in_zone)
+    }
+}

@@ -1,0 +1,50 @@
+use std::io::{self, Write};
+
+use leapgrid::{Link, Regions};
+
+/// Writes the two input files of the Conefor connectivity program: tab-separated, with no header.
+///
+/// Areas and distances are in metres where the cell size is known, and otherwise in cells.
+///
+/// ```
+/// use leapgrid::{Mask, Terrain};
+/// use leapgrid_io::report::Conefor;
+///
+/// let patches = Terrain::new(Mask::from_fn(1, 4, |cell| cell.col % 3 == 0)?, None)?.patches()?;
+/// let (conefor, mut nodes, mut distances) = (Conefor::new(Some(10.0)), Vec::new(), Vec::new());
+/// conefor.nodes(patches.regions(), &mut nodes)?;
+/// conefor.distances(&patches.gaps(3.0)?, &mut distances)?;
+/// assert_eq!((&nodes[..], &distances[..]), (&b"1\t100\n2\t100\n"[..], &b"1\t2\t30\n"[..]));
+/// # Ok::<(), leapgrid_io::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Conefor {
+    unit: f64,
+}
+
+impl Conefor {
+    /// Files for a map whose cells are `cell_size` metres a side, if that is known.
+    pub fn new(cell_size: Option<f64>) -> Self {
+        Self { unit: cell_size.unwrap_or(1.0) }
+    }
+
+    /// Writes each patch's label and area.
+    pub fn nodes(&self, patches: &Regions, mut out: impl Write) -> io::Result<()> {
+        patches.iter().try_for_each(|patch| {
+            writeln!(out, "{}\t{}", patch.label(), patch.cells() as f64 * (self.unit * self.unit))
+        })
+    }
+
+    /// Writes each linked pair once, with its distance from centre to centre. Pairs that are not
+    /// linked are left out, which Conefor calls a partial file.
+    pub fn distances(&self, links: &[Link], mut out: impl Write) -> io::Result<()> {
+        let pair = |l: &&Link| (l.patch_a().min(l.patch_b()), l.patch_a().max(l.patch_b()));
+        let mut links: Vec<_> = links.iter().collect();
+        links.sort_by_key(pair);
+        links.dedup_by_key(|link| pair(link));
+        links.iter().try_for_each(|link| {
+            let (a, b) = pair(link);
+            writeln!(out, "{a}\t{b}\t{}", link.distance() * self.unit)
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! Answers as tables: CSV, JSON Lines, Conefor's files and GeoJSON.
+//!
+//! Numbers are written in the shortest form that reads back exactly, so a distance can be given
+//! back as a range. The writers make many small writes; give them a buffered output.
+
+mod conefor;
+mod rows;
+mod tables;
+
+pub use conefor::Conefor;
+pub use tables::{TableFormat, Tables};
