@@ -1,3 +1,5 @@
 //! The `leapgrid` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    leapgrid_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,46 @@
+//! The `leapgrid` command, as a function that another program can install as its own.
+
+mod cli;
+mod commands;
+mod console;
+mod outcome;
+mod threads;
+mod words;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::Parser;
+
+use console::Console;
+
+/// How a command ended, as grep would put it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Answered = 0,
+    NoRoute = 1,
+    Error = 2,
+}
+
+/// Runs the command on the process's standard streams, and gives its exit code. The first of
+/// `args` is the program's name.
+///
+/// A command that writes files takes over Ctrl-C for the rest of the process, so that it can
+/// remove the unfinished ones before it exits.
+///
+/// ```
+/// assert_eq!(leapgrid_cli::run(["leapgrid", "--version"].map(Into::into)), 0);
+/// ```
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match cli::Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // If even this cannot be written, there is nobody to tell.
+            let _ = usage.print().and_then(|()| std::io::stdout().flush());
+            return if usage.use_stderr() { Exit::Error } else { Exit::Answered } as u8;
+        }
+    };
+    let mut console = Console::new();
+    let outcome = cli.command.run(&mut console);
+    console.finish(outcome) as u8
+}

@@ -1,0 +1,4 @@
+//! End-to-end tests of the `leapgrid` binary.
+
+mod judge;
+mod support;
