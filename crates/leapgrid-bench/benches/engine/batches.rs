@@ -1,0 +1,115 @@
+//! Many queries, and short ones.
+
+use leapgrid::{Cell, Kind, Reach, Terrain};
+
+use crate::baseline::{Stencil, Style};
+use crate::grid::{Grid, Pair, moving_ai};
+use crate::measure::{Table, figure, pool, race, times};
+
+/// A batch on a terrain with no buffers from earlier searches.
+pub fn cold_batch(terrain: &Terrain, range: usize, pairs: &[Pair]) -> Vec<Option<usize>> {
+    let fresh = Terrain::new(terrain.ground().clone(), terrain.walls().cloned()).unwrap();
+    fresh.search(Reach::euclidean(range as f64).unwrap()).batch_moves(pairs).unwrap()
+}
+
+pub fn stencil_batch(stencil: &mut Stencil, pairs: &[Pair]) -> Vec<Option<usize>> {
+    pairs.iter().map(|&(from, to)| stencil.moves(from, to)).collect()
+}
+
+fn a_star(grid: &Grid, (from, to): Pair) -> Option<usize> {
+    let [start, goal] = [from, to].map(|cell| (cell.row as u16, cell.col as u16));
+    let neighbours = |&(row, col): &(u16, u16)| {
+        let around = [
+            (row.wrapping_sub(1), col),
+            (row, col.wrapping_sub(1)),
+            (row, col + 1),
+            (row + 1, col),
+        ];
+        let open = |&(row, col): &(u16, u16)| {
+            let cell = Cell::new(row.into(), col.into());
+            cell.row < grid.rows && cell.col < grid.cols && grid.kind(cell) == Kind::Ground
+        };
+        around.into_iter().filter(open).map(|cell| (cell, 1))
+    };
+    let estimate =
+        |&(row, col): &(u16, u16)| u32::from(row.abs_diff(goal.0) + col.abs_diff(goal.1));
+    pathfinding::prelude::astar(&start, neighbours, estimate, |&cell| cell == goal)
+        .map(|found| found.1 as usize)
+}
+
+pub fn scenarios() -> String {
+    let mut table = Table::new(&[
+        "map",
+        "queries",
+        "stencil ms",
+        "A* ms",
+        "leapgrid ms",
+        "vs stencil",
+        "vs A*",
+    ]);
+    let (pool, mut ratios) = (pool(1), Vec::new());
+    for (name, grid, pairs) in moving_ai() {
+        let terrain = grid.terrain();
+        let [mut a, mut b] =
+            [Style::Branching, Style::Branchless].map(|style| Stencil::new(&grid, 1, style));
+        let [ours, a, b, star] = pool.install(|| {
+            race([
+                &mut || cold_batch(&terrain, 1, &pairs),
+                &mut || stencil_batch(&mut a, &pairs),
+                &mut || stencil_batch(&mut b, &pairs),
+                &mut || pairs.iter().map(|&pair| a_star(&grid, pair)).collect(),
+            ])
+        });
+        let stencil = a.min(b);
+        ratios.push([stencil / ours, star / ours]);
+        let [stencil_ms, star_ms, ours_ms] = [stencil, star, ours].map(figure);
+        let count = pairs.len().to_string();
+        table.row(&[
+            name,
+            count,
+            stencil_ms,
+            star_ms,
+            ours_ms,
+            times(stencil / ours),
+            times(star / ours),
+        ]);
+    }
+    let mean = |peer: usize| {
+        (ratios.iter().map(|ratio| ratio[peer].ln()).sum::<f64>() / ratios.len() as f64).exp()
+    };
+    table.row(
+        &["geometric mean", "", "", "", "", &times(mean(0)), &times(mean(1))].map(String::from),
+    );
+    table.0
+}
+
+pub fn threads() -> String {
+    let grid = Grid::random(512, 512, 0.8);
+    let (terrain, pairs, pools) = (grid.terrain(), grid.pairs(2000), [pool(1), pool(2)]);
+    let on = |threads: usize| pools[threads - 1].install(|| cold_batch(&terrain, 1, &pairs));
+    let [one, two] = race([&mut || on(1), &mut || on(2)]);
+    let mut table = Table::new(&["queries", "one thread ms", "two threads ms", "faster by"]);
+    table.row(&[pairs.len().to_string(), figure(one), figure(two), times(one / two)]);
+    table.0
+}
+
+pub fn short_query() -> String {
+    const REPEATS: usize = 1000;
+    let maps = [400, 4000]
+        .map(|side| Grid::random(side, side, 1.0))
+        .map(|grid| (grid.terrain(), grid.centre()));
+    let mut table = Table::new(&["range", "400×400 µs", "4000×4000 µs", "ratio"]);
+    for range in [1, 3, 16] {
+        let query = |(terrain, from): &(Terrain, Cell)| {
+            let to = Cell::new(from.row, from.col + 10 * range);
+            let route = || {
+                terrain.search(Reach::euclidean(range as f64).unwrap()).route(*from, to).unwrap()
+            };
+            assert!((0..REPEATS).all(|_| route().unwrap().moves() == 10));
+        };
+        let [small, large] = race([&mut || query(&maps[0]), &mut || query(&maps[1])])
+            .map(|ms| ms * 1e3 / REPEATS as f64);
+        table.row(&[range.to_string(), figure(small), figure(large), figure(large / small)]);
+    }
+    table.0
+}

@@ -1,0 +1,45 @@
+//! Times leapgrid against the baseline searches. Every timed answer is checked.
+//!
+//! `cargo bench -p leapgrid-bench -- [SECTION...]` prints the tables and saves them in
+//! `target/bench`. Sections that time whole processes need `cargo build --release` first, and
+//! those on the Moving AI maps need `LEAPGRID_MAPS`.
+
+mod baseline;
+mod batches;
+mod grid;
+mod measure;
+mod processes;
+mod ranges;
+mod walls;
+
+const SECTIONS: [(&str, fn() -> String); 9] = [
+    ("ranges", ranges::dense),
+    ("sparse", ranges::sparse),
+    ("flat", processes::flat),
+    ("judge", processes::judge),
+    ("batches", batches::scenarios),
+    ("threads", batches::threads),
+    ("short-query", batches::short_query),
+    ("walls", walls::jumps),
+    ("distant-wall", walls::distant),
+];
+
+fn main() {
+    let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    if let [command, map] = &args[..]
+        && command == processes::BASELINE_COMMAND
+    {
+        return processes::baseline_walk(map);
+    }
+    let names = SECTIONS.map(|section| section.0);
+    assert!(args.iter().all(|arg| names.contains(&arg.as_str())), "the sections are {names:?}");
+
+    let folder = measure::target_dir().join("bench");
+    std::fs::create_dir_all(&folder).unwrap();
+    for (name, section) in SECTIONS {
+        if args.is_empty() || args.iter().any(|arg| arg == name) {
+            println!("\n## {name}\n");
+            std::fs::write(folder.join(format!("{name}.md")), section()).unwrap();
+        }
+    }
+}

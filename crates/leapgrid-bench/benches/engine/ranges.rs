@@ -1,0 +1,52 @@
+//! Full searches from the centre of a random map, range by range.
+
+use leapgrid::{Reach, Terrain};
+
+use crate::baseline::{Stencil, Style, spans};
+use crate::grid::Grid;
+use crate::measure::{Table, figure, race, times};
+
+const SIDE: usize = 2048;
+
+/// Past this range the stencil is far behind the spans.
+const STENCIL_RANGE: usize = 32;
+
+/// A full search on a terrain with no buffers from earlier ones.
+pub fn cold_search(terrain: &Terrain, range: usize, start: leapgrid::Cell) -> Vec<u64> {
+    let fresh = Terrain::new(terrain.ground().clone(), terrain.walls().cloned()).unwrap();
+    fresh.search(Reach::euclidean(range as f64).unwrap()).cells_per_move(start, None).unwrap()
+}
+
+fn compare(density: f64, ranges: &[usize]) -> String {
+    let grid = Grid::random(SIDE, SIDE, density);
+    let (terrain, start) = (grid.terrain(), grid.centre());
+    let mut table = Table::new(&["range", "stencil ms", "spans ms", "leapgrid ms", "faster by"]);
+    for &range in ranges {
+        let ours = &mut || cold_search(&terrain, range, start);
+        let by_spans = &mut || spans(terrain.ground(), range, start);
+        let (ours, by_spans, stencil) = if range <= STENCIL_RANGE {
+            let [mut a, mut b] = [Style::Branching, Style::Branchless]
+                .map(|style| Stencil::new(&grid, range, style));
+            let [ours, by_spans, a, b] =
+                race([ours, by_spans, &mut || a.cells_per_move(start), &mut || {
+                    b.cells_per_move(start)
+                }]);
+            (ours, by_spans, Some(a.min(b)))
+        } else {
+            let [ours, by_spans] = race([ours, by_spans]);
+            (ours, by_spans, None)
+        };
+        let ratio = by_spans.min(stencil.unwrap_or(by_spans)) / ours;
+        let stencil = stencil.map(figure).unwrap_or_default();
+        table.row(&[range.to_string(), stencil, figure(by_spans), figure(ours), times(ratio)]);
+    }
+    table.0
+}
+
+pub fn dense() -> String {
+    compare(0.3, &[2, 3, 4, 8, 12, 16, 24, 32, 48, 64, 128, 256])
+}
+
+pub fn sparse() -> String {
+    compare(0.01, &[16, 17, 24, 25, 32, 64, 128, 256])
+}
