@@ -17,6 +17,8 @@ pub enum ErrorKind {
     Invalid,
     /// A place lies outside the map.
     OffMap,
+    /// The system refused an allocation, to the engine or to a reader.
+    OutOfMemory,
     /// The engine refused. [`Error::engine`] says more.
     Engine,
 }
@@ -111,12 +113,12 @@ impl Error {
         self.0.column
     }
 
-    /// The system's reason, for an error of kind [`ErrorKind::Io`].
+    /// The system's reason, if the error came from there.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.0.io_kind
     }
 
-    /// The engine's reason, for an error of kind [`ErrorKind::Engine`].
+    /// The engine's reason, if the error came from there.
     pub fn engine(&self) -> Option<&leapgrid::Error> {
         self.0.engine.as_ref()
     }
@@ -140,7 +142,11 @@ impl std::error::Error for Error {}
 
 impl From<leapgrid::Error> for Error {
     fn from(cause: leapgrid::Error) -> Self {
-        let mut error = Self::new(ErrorKind::Engine, cause.to_string());
+        let kind = match cause {
+            leapgrid::Error::OutOfMemory { .. } => ErrorKind::OutOfMemory,
+            _ => ErrorKind::Engine,
+        };
+        let mut error = Self::new(kind, cause.to_string());
         error.0.engine = Some(cause);
         error
     }
@@ -155,7 +161,11 @@ impl From<io::Error> for Error {
         };
         let text = cause.to_string();
         let plain = text.split_once(" (os error").map_or(text.as_str(), |(plain, _)| plain);
-        let mut error = Self::new(ErrorKind::Io, plain);
+        let kind = match cause.kind() {
+            io::ErrorKind::OutOfMemory => ErrorKind::OutOfMemory,
+            _ => ErrorKind::Io,
+        };
+        let mut error = Self::new(kind, plain);
         error.0.io_kind = Some(cause.kind());
         error
     }

@@ -1,0 +1,262 @@
+//! Grids of numbers split by commas, semicolons, tabs or spaces.
+
+use std::ops::Range;
+
+use leapgrid::Mask;
+
+use super::classify::{Classifier, Row};
+use super::legend::{Legend, Meaning};
+use super::lines::{Line, Lines};
+use super::planes::Planes;
+use super::{Grid, Source};
+use crate::table::number::{NumberStyle, is_number};
+use crate::table::record::{self, SEPARATORS};
+use crate::{Error, ReadOptions, Result, Warning, WarningKind, memory};
+
+/// What R, spreadsheets and databases write for a missing value. NaN parses as a number.
+fn is_missing(field: &str) -> bool {
+    ["", "na", "n/a", "#n/a", "null", "nodata"].iter().any(|word| field.eq_ignore_ascii_case(word))
+}
+
+/// A line and its fields.
+#[derive(Default)]
+struct Fields {
+    line: usize,
+    text: String,
+    spans: Vec<Range<usize>>,
+}
+
+impl Fields {
+    fn split(&mut self, line: Line<'_>, separator: u8) -> Result<()> {
+        self.line = line.number;
+        self.text.clear();
+        match str::from_utf8(line.bytes) {
+            Ok(text) => self.text.push_str(text),
+            Err(_) => self.text.push_str(&encoding_rs::WINDOWS_1252.decode(line.bytes).0),
+        }
+        record::split(&self.text, 0, separator, &mut self.spans).map(drop)
+    }
+
+    fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
+        self.spans.iter().map(|span| &self.text[span.clone()])
+    }
+
+    fn get(&self, index: usize) -> &str {
+        self.spans.get(index).map_or("", |span| &self.text[span.clone()])
+    }
+
+    /// From the first field that holds anything to the last.
+    fn filled(&self) -> Option<Range<usize>> {
+        let is_filled = |field: &str| !field.is_empty();
+        Some(self.iter().position(is_filled)?..self.iter().rposition(is_filled)? + 1)
+    }
+
+    /// Whether most fields are values. A row with one faulty cell must not pass for a title.
+    fn is_data(&self) -> bool {
+        let filled = self.iter().filter(|field| !field.is_empty());
+        let values = filled.clone().filter(|field| is_number(field) || is_missing(field)).count();
+        let leads = filled.clone().next().is_some_and(is_number);
+        2 * values + usize::from(leads) > filled.count()
+    }
+
+    /// Whether the fields from `first` on are 0, 1, 2, as pandas names columns.
+    fn counts_up_from(&self, first: usize) -> bool {
+        self.spans.len() >= first + 3
+            && self.iter().skip(first).zip(0_usize..).all(|(field, n)| field.parse() == Ok(n))
+    }
+
+    fn locate(&self, index: usize, error: Error) -> Error {
+        let offset = self.spans.get(index).map_or(self.text.len(), |span| span.start);
+        error.at(self.line, self.text[..offset].chars().count() + 1)
+    }
+}
+
+/// Where the cells are in the file.
+struct Layout {
+    separator: u8,
+    style: NumberStyle,
+    lines: Range<usize>,
+    fields: Range<usize>,
+    /// Whether the grid uses empty fields for nodata, so that empty rows are part of it.
+    has_blank_cells: bool,
+    notes: Vec<String>,
+}
+
+pub(super) fn read(source: &Source<'_>, options: &ReadOptions) -> Result<Grid> {
+    let legend = Legend::new(options, Meaning::Numbers, None)?;
+    let layout = Layout::survey(source, options)?;
+    let cols = layout.fields.len();
+    Mask::check_size(1, cols)?;
+    let mut classifier = Classifier::new(&legend);
+    let mut planes = Planes::new(cols, legend.places.len());
+    let (mut fields, mut values) = (Fields::default(), memory::zeroed::<f64>(cols)?);
+    let mut lines = Lines::new(source, &options.watch)?;
+    while let Some(line) = lines.next()? {
+        if layout.lines.contains(&line.number) && !is_empty(line, layout.separator) {
+            fields.split(line, layout.separator)?;
+            layout.parse_row(&fields, &mut values)?;
+            classifier.push(Row::plain(&values), &mut planes)?;
+        }
+    }
+    let mut grid = classifier.counts.into_grid(&legend, planes);
+    grid.warnings.extend(layout.notes.iter().map(|note| Warning::new(WarningKind::Layout, note)));
+    Ok(grid)
+}
+
+fn is_empty(line: Line<'_>, separator: u8) -> bool {
+    line.bytes.iter().all(|&byte| byte == b' ' || (byte == b'\t' && separator != b'\t'))
+}
+
+/// The separator under which the first line of several values splits into them.
+fn find_separator(source: &Source<'_>, options: &ReadOptions) -> Result<u8> {
+    const LINES_TRIED: usize = 100;
+    let mut lines = Lines::new(source, &options.watch)?;
+    let mut fields = Fields::default();
+    while let Some(line) = lines.next()?.filter(|line| line.number <= LINES_TRIED) {
+        for separator in SEPARATORS {
+            fields.split(line, separator)?;
+            let is_split = fields.iter().filter(|field| !field.is_empty()).count() > 1;
+            if fields.is_data() && (is_split || (fields.spans.len() > 1 && separator != b'\t')) {
+                return Ok(separator);
+            }
+        }
+    }
+    Ok(if source.head()?.contains(&b'\t') { b'\t' } else { b',' })
+}
+
+impl Layout {
+    /// Reads the whole file once, since titles, labels and margins show only by contrast.
+    fn survey(source: &Source<'_>, options: &ReadOptions) -> Result<Self> {
+        let separator = find_separator(source, options)?;
+        let mut survey = Survey { style: NumberStyle::new(separator), ..Survey::default() };
+        let mut lines = Lines::new(source, &options.watch)?;
+        let mut fields = Fields::default();
+        while let Some(line) = lines.next()? {
+            if !is_empty(line, separator) {
+                fields.split(line, separator)?;
+                survey.add(&fields);
+            }
+        }
+        survey.into_layout(separator)
+    }
+
+    fn parse_row(&self, fields: &Fields, values: &mut [f64]) -> Result<()> {
+        let filled = fields.filled();
+        if filled.is_none() && !self.has_blank_cells {
+            return Err(fields.locate(
+                0,
+                Error::malformed(
+                    "this row is empty, but no other cell is: delete it, or write NA in its cells",
+                ),
+            ));
+        }
+        let last = filled.map_or(0, |filled| filled.end);
+        if fields.spans.len() < self.fields.end || last > self.fields.end {
+            let found = last.saturating_sub(self.fields.start);
+            let message = format!("this row has {found} cells, but the first has {}", values.len());
+            return Err(fields.locate(last.min(self.fields.end), Error::malformed(message)));
+        }
+        for (value, index) in values.iter_mut().zip(self.fields.clone()) {
+            *value = match fields.get(index) {
+                field if !field.starts_with(|c: char| c.is_ascii_digit()) && is_missing(field) => {
+                    f64::NAN
+                }
+                field => self.style.parse(field).map_err(|error| fields.locate(index, error))?,
+            };
+        }
+        Ok(())
+    }
+}
+
+/// What the lines so far show about a file's layout.
+#[derive(Default)]
+struct Survey {
+    style: NumberStyle,
+    /// The last line of a title or header.
+    title: Option<usize>,
+    /// Whether each row starts with a label, as pandas and R write by default.
+    has_labels: bool,
+    first: Option<FirstRow>,
+    rows: usize,
+    last_filled_line: usize,
+    /// The fields that any row fills.
+    filled: Range<usize>,
+    filled_count: usize,
+    /// Whether the first column has been 0, 1, 2 or 1, 2, 3 so far.
+    first_column_counts_up: bool,
+}
+
+struct FirstRow {
+    line: usize,
+    width: usize,
+    counts_up: bool,
+    first_value: Option<usize>,
+}
+
+impl Survey {
+    fn add(&mut self, fields: &Fields) {
+        let Some(mut filled) = fields.filled() else { return };
+        if self.first.is_none() {
+            let has_empty_corner = filled.start == 1 && filled.len() > 1;
+            if !fields.is_data() || (has_empty_corner && fields.counts_up_from(1)) {
+                (self.title, self.has_labels) = (Some(fields.line), has_empty_corner);
+                return;
+            }
+            let first_value = fields.get(0).parse().ok().filter(|&value| value <= 1);
+            let (line, width, counts_up) =
+                (fields.line, fields.spans.len(), fields.counts_up_from(0));
+            self.first = Some(FirstRow { line, width, counts_up, first_value });
+            self.has_labels &= filled.start == 0;
+            self.filled = filled.clone();
+            self.first_column_counts_up = true;
+        }
+        let first_value = self.first.as_ref().and_then(|first| first.first_value);
+        let label = first_value.map(|first| first + self.rows);
+        self.first_column_counts_up &= label.is_some() && fields.get(0).parse().ok() == label;
+        filled.start = filled.start.min(self.filled.start);
+        filled.end = filled.end.max(self.filled.end);
+        self.filled = filled;
+        self.rows += 1;
+        self.last_filled_line = fields.line;
+        for field in fields.iter().filter(|field| !field.is_empty()) {
+            self.filled_count += 1;
+            self.style.observe(field);
+        }
+    }
+
+    fn into_layout(self, separator: u8) -> Result<Layout> {
+        let first =
+            self.first.ok_or_else(|| Error::malformed("the file holds no row of numbers"))?;
+        let mut filled = self.filled.start..self.filled.end.min(first.width);
+        let has_blank_cells = self.filled_count < self.rows * filled.len();
+        let mut lines = first.line..self.last_filled_line + 1;
+        let mut notes = Vec::new();
+        if has_blank_cells {
+            lines = self.title.map_or(0, |title| title + 1)..usize::MAX;
+            filled = 0..first.width;
+        }
+        filled.start = filled.start.max(self.has_labels.into());
+        if self.title.is_some() || first.line > 1 && !has_blank_cells {
+            notes.push(format!(
+                "the grid starts on line {}; the lines above are skipped",
+                lines.start
+            ));
+        }
+        if filled.start > 0 {
+            let what = if self.has_labels { "labels" } else { "empty" };
+            notes.push(format!(
+                "the grid starts in field {}; those before are {what}",
+                filled.start + 1
+            ));
+        }
+        if first.counts_up && self.title.is_none() && self.rows > 1 {
+            notes.push("the first row is 0, 1, 2 and so on; if it is a header, delete it".into());
+        }
+        if self.first_column_counts_up && !self.has_labels && self.rows > 2 {
+            notes.push(
+                "the first column counts up by one; if it numbers the rows, delete it".into(),
+            );
+        }
+        Ok(Layout { separator, style: self.style, lines, fields: filled, has_blank_cells, notes })
+    }
+}

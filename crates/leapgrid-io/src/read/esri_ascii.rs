@@ -1,0 +1,155 @@
+//! ESRI ASCII grids: a header of keys and numbers, then the cells, with line ends anywhere.
+
+use leapgrid::Mask;
+
+use super::classify::{Classifier, Row};
+use super::legend::{Legend, Meaning};
+use super::lines::{Line, Lines};
+use super::planes::Planes;
+use super::values::Number;
+use super::{Grid, Source};
+use crate::table::number::not_a_number;
+use crate::{Error, ReadOptions, Result, Transform, memory};
+
+pub(super) fn read(source: &Source<'_>, options: &ReadOptions) -> Result<Grid> {
+    let mut lines = Lines::new(source, &options.watch)?;
+    let mut header = Header::default();
+    let mut next = lines.next()?;
+    while let Some(line) = next
+        && header.take(line)?
+    {
+        next = lines.next()?;
+    }
+    let (rows, cols) = header.size()?;
+    let transform = header.transform(rows)?;
+    let legend = Legend::new(options, Meaning::Numbers, header.nodata)?;
+    let mut classifier = Classifier::new(&legend);
+    let mut planes = Planes::new(cols, legend.places.len());
+    let mut values = Vec::new();
+    'cells: while let Some(line) = next {
+        for (offset, word) in words(line.bytes) {
+            let fault = |error: Error| error.at(line.number, offset + 1);
+            match (cell(word), planes.rows == rows) {
+                (Some(value), false) => memory::push(&mut values, value)?,
+                (None, false) => return Err(fault(not_a_number(&String::from_utf8_lossy(word)))),
+                (Some(_), true) => {
+                    let message = format!("more cells follow the header's {rows} rows of {cols}");
+                    return Err(fault(Error::malformed(message)));
+                }
+                // Some programs add notes after the cells.
+                (None, true) => break 'cells,
+            }
+            if values.len() == cols {
+                classifier.push(Row::plain(&values), &mut planes)?;
+                values.clear();
+            }
+        }
+        next = lines.next()?;
+    }
+    if planes.rows < rows {
+        let found = planes.rows as u64 * cols as u64 + values.len() as u64;
+        let message =
+            format!("the file is cut short: it has {found} cells, not {rows} rows of {cols}");
+        return Err(Error::malformed(message).on_line(lines.number()));
+    }
+    let mut grid = classifier.counts.into_grid(&legend, planes);
+    grid.georef.transform = transform;
+    Ok(grid)
+}
+
+/// The words of a line, each with its offset.
+fn words(line: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let offset = |word: &[u8]| word.as_ptr().addr() - line.as_ptr().addr();
+    let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.map(move |word| (offset(word), word))
+}
+
+/// ArcGIS writes decimal commas where they are the custom.
+fn number(word: &[u8]) -> Option<f64> {
+    let with_point = || String::from_utf8_lossy(word).replace(',', ".").parse().ok();
+    fast_float2::parse(word).ok().or_else(with_point)
+}
+
+fn cell(word: &[u8]) -> Option<f64> {
+    let missing: [&[u8]; 3] = [b"null", b"na", b"*"];
+    number(word)
+        .or_else(|| missing.iter().any(|m| word.eq_ignore_ascii_case(m)).then_some(f64::NAN))
+}
+
+#[derive(Default)]
+struct Header {
+    rows: Option<f64>,
+    cols: Option<f64>,
+    x: Option<f64>,
+    y: Option<f64>,
+    x_is_centre: bool,
+    y_is_centre: bool,
+    cell_size: Option<f64>,
+    dx: Option<f64>,
+    dy: Option<f64>,
+    nodata: Option<Number>,
+}
+
+impl Header {
+    /// Takes a line of the header, or gives `false` for the first line of cells.
+    fn take(&mut self, line: Line<'_>) -> Result<bool> {
+        let mut words = words(line.bytes);
+        let Some((offset, key)) = words.next() else { return Ok(true) };
+        if cell(key).is_some() {
+            return Ok(false);
+        }
+        let fault = |message: String| Error::syntax(line.number, offset + 1, message);
+        let key = String::from_utf8_lossy(key).to_lowercase();
+        let value =
+            words.next().and_then(|(_, word)| cell(word)).filter(|_| words.next().is_none());
+        self.x_is_centre |= key == "xllcenter";
+        self.y_is_centre |= key == "yllcenter";
+        let slot = match (key.as_str(), value) {
+            ("nrows", _) => &mut self.rows,
+            ("ncols", _) => &mut self.cols,
+            ("xllcorner" | "xllcenter", _) => &mut self.x,
+            ("yllcorner" | "yllcenter", _) => &mut self.y,
+            ("cellsize", _) => &mut self.cell_size,
+            ("dx", _) => &mut self.dx,
+            ("dy", _) => &mut self.dy,
+            ("nodata_value" | "nodata", Some(value)) => {
+                self.nodata = Number::parse(&value.to_string());
+                return Ok(true);
+            }
+            ("nodata_value" | "nodata", None) => &mut None,
+            _ => {
+                let key: String = key.chars().take(40).flat_map(char::escape_debug).collect();
+                return Err(fault(format!("'{key}' is neither a number nor a key of the header")));
+            }
+        };
+        let value = value.filter(|value| value.is_finite());
+        match slot.replace(value.ok_or_else(|| fault(format!("{key} needs one number")))?) {
+            Some(_) => Err(fault(format!("the header gives {key} twice"))),
+            None => Ok(true),
+        }
+    }
+
+    fn size(&self) -> Result<(usize, usize)> {
+        let side = |side: Option<f64>, key| match side {
+            Some(side) if side >= 0.0 && side.fract() == 0.0 => Ok(side as usize),
+            _ => Err(Error::malformed(format!("the header needs {key} as a whole number"))),
+        };
+        let (rows, cols) = (side(self.rows, "nrows")?, side(self.cols, "ncols")?);
+        Mask::check_size(rows, cols)?;
+        Ok((rows, cols))
+    }
+
+    fn transform(&self, rows: usize) -> Result<Option<Transform>> {
+        match (self.x, self.y, self.cell_size.or(self.dx), self.cell_size.or(self.dy)) {
+            (None, None, None, None) => Ok(None),
+            (Some(x), Some(y), Some(dx), Some(dy)) if dx > 0.0 && dy > 0.0 => {
+                let left = if self.x_is_centre { x - dx / 2.0 } else { x };
+                let bottom = if self.y_is_centre { y - dy / 2.0 } else { y };
+                Ok(Transform::new([left, dx, 0.0, bottom + rows as f64 * dy, 0.0, -dy]))
+            }
+            _ => Err(Error::malformed(
+                "the header needs xllcorner, yllcorner and a cellsize above 0",
+            )),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// A file's bytes, which any thread can read at any offset, and more than once.
+pub(crate) enum Source<'a> {
+    File { file: File, len: u64 },
+    Bytes(Cow<'a, [u8]>),
+}
+
+impl Source<'_> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_file() && metadata.len() > 0 {
+            Ok(Self::File { file, len: metadata.len() })
+        } else {
+            Self::collect(file)
+        }
+    }
+
+    /// Holds a pipe's bytes in memory, since it can be read only once.
+    pub(crate) fn collect(mut pipe: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes)?;
+        Ok(Self::Bytes(bytes.into()))
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        match self {
+            Self::File { len, .. } => *len,
+            Self::Bytes(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// The first bytes: enough to tell the format.
+    pub(crate) fn head(&self) -> Result<Vec<u8>> {
+        let mut head = vec![0; self.len().min(8192) as usize];
+        self.read_exact_at(0, &mut head)?;
+        Ok(head)
+    }
+
+    pub(crate) fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        Cursor { source: self, offset }.read_exact(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => Error::malformed("the file is cut short"),
+            _ => error.into(),
+        })
+    }
+
+    pub(crate) fn cursor(&self) -> Cursor<'_> {
+        Cursor { source: self, offset: 0 }
+    }
+}
+
+/// A position in a [`Source`].
+pub(crate) struct Cursor<'a> {
+    source: &'a Source<'a>,
+    offset: u64,
+}
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match self.source {
+            _ if self.offset >= self.source.len() => 0,
+            #[cfg(unix)]
+            Source::File { file, .. } => {
+                std::os::unix::fs::FileExt::read_at(file, buffer, self.offset)?
+            }
+            #[cfg(windows)]
+            Source::File { file, .. } => {
+                std::os::windows::fs::FileExt::seek_read(file, buffer, self.offset)?
+            }
+            Source::Bytes(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
+        };
+        self.offset += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Cursor<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let offset = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(step) => self.source.len().checked_add_signed(step),
+            SeekFrom::Current(step) => self.offset.checked_add_signed(step),
+        };
+        self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.offset)
+    }
+}

@@ -1,0 +1,246 @@
+//! Rows of symbols into bit planes, for text grids and Moving AI maps.
+
+use std::collections::BTreeMap;
+
+use fearless_simd::Level;
+use leapgrid::{Cell, Kind};
+
+use super::lines::Line;
+use super::planes::{FIRST_PLACE, GROUND, Planes, WALLS};
+use super::{Grid, bits};
+use crate::options::flag;
+use crate::{Error, ReadOptions, Result, ValueCount, Warning, WarningKind, memory};
+
+/// What a format's symbols mean unless the options say otherwise.
+pub(super) struct Defaults {
+    pub ground: &'static str,
+    pub gap: &'static str,
+    pub wall: &'static str,
+    /// Whether any other letter that stands once is a marker.
+    pub lone_markers: bool,
+}
+
+/// The symbols of a legend entry, which may be split by commas: `.X` or `.,X`.
+pub(super) fn listed(text: &str) -> Vec<char> {
+    let symbols: Vec<char> = text.chars().collect();
+    let is_list = symbols.len() % 2 == 1 && symbols.iter().skip(1).step_by(2).all(|&c| c == ',');
+    symbols.into_iter().step_by(if is_list { 2 } else { 1 }).collect()
+}
+
+/// A symbol that the grid has been seen to hold.
+struct Symbol {
+    symbol: char,
+    kind: Kind,
+    planes: Vec<usize>,
+    marker: Option<Marker>,
+    count: u64,
+}
+
+struct Marker {
+    is_named: bool,
+    cells: Vec<Cell>,
+}
+
+pub(super) struct SymbolGrid<'a> {
+    options: &'a ReadOptions,
+    lone_markers: bool,
+    legend: BTreeMap<char, Kind>,
+    level: Level,
+    /// Rows are compared with these alone, and most maps have only two or three.
+    seen: Vec<Symbol>,
+    planes: Planes,
+    matches: Vec<u64>,
+    unmatched: Vec<u64>,
+}
+
+impl<'a> SymbolGrid<'a> {
+    /// `cols` is the width that a header gives; without one, the first row sets it.
+    pub fn new(defaults: &Defaults, cols: Option<usize>, options: &'a ReadOptions) -> Result<Self> {
+        let mut legend = BTreeMap::new();
+        for (kind, text) in &options.legend {
+            if text.is_empty() || text.eq_ignore_ascii_case("nodata") {
+                let flag = flag(*kind);
+                return Err(Error::invalid(format!(
+                    "{flag} '{text}' names no symbol of a text map"
+                )));
+            }
+            for symbol in listed(text) {
+                if let Some(other) = legend.insert(symbol, *kind).filter(|other| other != kind) {
+                    let (first, second) = (flag(other), flag(*kind));
+                    return Err(Error::invalid(format!(
+                        "both {first} and {second} name {symbol:?}"
+                    )));
+                }
+            }
+        }
+        let Defaults { ground, gap, wall, lone_markers } = *defaults;
+        for (symbols, kind) in [(ground, Kind::Ground), (gap, Kind::Gap), (wall, Kind::Wall)] {
+            for symbol in symbols.chars() {
+                legend.entry(symbol).or_insert(kind);
+            }
+        }
+        Ok(Self {
+            options,
+            lone_markers,
+            legend,
+            level: Level::new(),
+            seen: Vec::new(),
+            planes: Planes::new(cols.unwrap_or(0), options.value_places.len()),
+            matches: Vec::new(),
+            unmatched: Vec::new(),
+        })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.planes.rows
+    }
+
+    /// A line's cells, without the white space around them, and the column of the first.
+    fn trim<'l>(&self, line: &'l [u8]) -> (&'l [u8], usize) {
+        let is_cell =
+            |byte: &u8| !byte.is_ascii_whitespace() || self.legend.contains_key(&char::from(*byte));
+        let end = line.iter().rposition(is_cell).map_or(0, |last| last + 1);
+        let start = line[..end].iter().position(is_cell).unwrap_or(0);
+        (&line[start..end], start + 1)
+    }
+
+    pub fn is_blank(&self, line: Line<'_>) -> bool {
+        self.trim(line.bytes).0.is_empty()
+    }
+
+    pub fn push(&mut self, line: Line<'_>) -> Result<()> {
+        let (cells, column) = self.trim(line.bytes);
+        let outcome = if cells.is_ascii() {
+            self.push_cells(cells, |symbol| u8::try_from(symbol).ok())
+        } else {
+            decode(cells).and_then(|symbols| self.push_cells(&symbols, Some))
+        };
+        outcome.map_err(|(col, error)| error.at(line.number, column + col))
+    }
+
+    /// Takes a row of bytes or of `char`s. An error comes with the index of the cell at fault.
+    fn push_cells<T: Copy + PartialOrd + Into<char>>(
+        &mut self,
+        cells: &[T],
+        stored: impl Fn(char) -> Option<T>,
+    ) -> Result<(), (usize, Error)> {
+        if self.planes.cols == 0 {
+            self.planes.cols = cells.len();
+        }
+        self.check_width(cells)?;
+        let row = self.planes.add_row().map_err(|error| (0, error))?;
+        self.unmatched.clear();
+        self.unmatched.resize(cells.len().div_ceil(64), 0);
+        bits::invert(&mut self.unmatched, cells.len());
+        for index in 0.. {
+            if bits::is_empty(&self.unmatched) {
+                break;
+            }
+            if index == self.seen.len() {
+                let col = bits::positions(&self.unmatched).next().unwrap_or_default();
+                let symbol = self.meaning(cells[col].into()).map_err(|error| (col, error))?;
+                self.seen.push(symbol);
+            }
+            if let Some(symbol) = stored(self.seen[index].symbol) {
+                bits::select(self.level, cells, &[(symbol, symbol)], &mut self.matches);
+                bits::remove(&mut self.unmatched, &self.matches);
+                self.record(index, row)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_width<T: Copy + Into<char>>(&self, cells: &[T]) -> Result<(), (usize, Error)> {
+        let (found, cols) = (cells.len(), self.planes.cols);
+        if found == cols {
+            return Ok(());
+        }
+        // A stray symbol is the likelier cause.
+        for (col, &symbol) in cells.iter().enumerate() {
+            self.meaning(symbol.into()).map_err(|error| (col, error))?;
+        }
+        let origin = if self.lone_markers { "the first row has" } else { "the header says" };
+        let message = format!("this row has {found} cells, but {origin} {cols}");
+        Err((found.min(cols), Error::malformed(message)))
+    }
+
+    /// Files the cells in `self.matches` under the symbol `self.seen[index]`.
+    fn record(&mut self, index: usize, row: usize) -> Result<(), (usize, Error)> {
+        let seen = &mut self.seen[index];
+        for &plane in &seen.planes {
+            self.planes.add(plane, row, &self.matches).map_err(|error| (0, error))?;
+        }
+        if self.options.listed_values.is_some() {
+            seen.count += bits::count(self.level, &self.matches);
+        }
+        let Some(marker) = &mut seen.marker else { return Ok(()) };
+        for col in bits::positions(&self.matches) {
+            if !marker.is_named && !marker.cells.is_empty() {
+                let message = format!(
+                    "unknown symbol {:?}: it stands more than once, so it is no marker. Name it \
+                     with --ground, --gap or --wall, or as a place, as in --guard {}",
+                    seen.symbol, seen.symbol
+                );
+                return Err((col, Error::malformed(message)));
+            }
+            memory::push(&mut marker.cells, Cell::new(row, col)).map_err(|error| (col, error))?;
+        }
+        Ok(())
+    }
+
+    fn meaning(&self, symbol: char) -> Result<Symbol> {
+        let known = self.legend.get(&symbol).copied();
+        let places = self.options.value_places.iter().enumerate();
+        let places = places.filter(|(_, text)| listed(text).contains(&symbol));
+        let mut planes: Vec<_> = places.map(|(index, _)| FIRST_PLACE + index).collect();
+        let is_named = self.options.markers.contains(&symbol);
+        let is_place = is_named || (symbol.is_alphabetic() && !planes.is_empty());
+        let is_lone = known.is_none() && !is_place && self.lone_markers && symbol.is_alphabetic();
+        if known.is_none() && !is_place && !is_lone {
+            return Err(Error::malformed(format!(
+                "unknown symbol {symbol:?}: say what it is with --ground, --gap or --wall"
+            )));
+        }
+        let kind = known.unwrap_or(Kind::Ground);
+        planes.extend(match kind {
+            Kind::Ground => Some(GROUND),
+            Kind::Wall => Some(WALLS),
+            Kind::Gap => None,
+        });
+        let marker = (is_named || is_lone).then_some(Marker { is_named, cells: Vec::new() });
+        Ok(Symbol { symbol, kind, planes, marker, count: 0 })
+    }
+
+    pub fn finish(mut self) -> Grid {
+        let mut grid = Grid { planes: self.planes, ..Grid::default() };
+        self.seen.sort_by_key(|seen| (std::cmp::Reverse(seen.count), seen.symbol));
+        for Symbol { symbol, kind, marker, count, .. } in self.seen {
+            if grid.values.len() < self.options.listed_values.unwrap_or(0) {
+                let is_marker = marker.is_some();
+                grid.values.push(ValueCount { value: symbol.to_string(), count, kind, is_marker });
+            }
+            let Some(Marker { is_named, cells }) = marker else { continue };
+            if let (false, None, [cell]) = (is_named, self.options.listed_values, &cells[..]) {
+                let message = format!(
+                    "no option names the marker '{symbol}' at {cell}, so it is plain ground; \
+                     if it is more, add --guard {symbol} or --wall {symbol}"
+                );
+                grid.warnings.push(Warning::new(WarningKind::UnusedMarker, message));
+            }
+            grid.markers.insert(symbol, cells);
+        }
+        grid
+    }
+}
+
+fn decode(cells: &[u8]) -> Result<Vec<char>, (usize, Error)> {
+    let mut symbols = Vec::new();
+    memory::reserve(&mut symbols, cells.len()).map_err(|error| (0, error))?;
+    for chunk in cells.utf8_chunks() {
+        symbols.extend(chunk.valid().chars());
+        if !chunk.invalid().is_empty() {
+            return Err((symbols.len(), Error::malformed("this is not UTF-8 text")));
+        }
+    }
+    Ok(symbols)
+}

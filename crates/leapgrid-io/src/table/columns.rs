@@ -1,0 +1,153 @@
+//! Finding the columns of a query or guard file, by its header or by their order.
+
+use super::number::is_number;
+use super::record::{Records, SEPARATORS};
+use crate::{Error, Length, Result};
+
+/// The columns that one sort of file has.
+pub(super) struct Schema {
+    /// For each cell in a record, the words that may come before `row`, `col`, `x` and `y`.
+    pub cells: &'static [&'static [&'static str]],
+    pub has_radius: bool,
+    /// The headers, for messages.
+    pub expected: &'static str,
+}
+
+/// Where the data of a file is.
+pub(super) struct Columns {
+    pub separator: u8,
+    /// The offset of the first record after any title and header.
+    pub start: usize,
+    /// For each cell, the fields of its row and column, or of its x and y.
+    pub cells: Vec<[usize; 2]>,
+    pub are_coordinates: bool,
+    /// The field of the radius, and the unit that its header gives.
+    pub radius: Option<(usize, String)>,
+    /// How many fields a record may have.
+    pub width: usize,
+    pub header: Option<String>,
+}
+
+const ROW: &[&str] = &["row"];
+const COL: &[&str] = &["col", "column"];
+const X: &[&str] = &["x", "easting", "xcoord"];
+const Y: &[&str] = &["y", "northing", "ycoord"];
+
+impl Columns {
+    /// Reads past titles to the header or, if there is none, to the first record of numbers.
+    pub fn find(text: &str, schema: &Schema) -> Result<Self> {
+        let needed = 2 * schema.cells.len();
+        let mut unknown_header = None;
+        let mut start = 0;
+        while start < text.len() {
+            let mut next = text.len();
+            let mut is_wide = false;
+            for separator in SEPARATORS {
+                let mut record = Records::new(text, start, separator);
+                if !record.advance()? {
+                    return Err(unknown_header.unwrap_or_else(|| no_header(schema)));
+                }
+                // A title's words are no header, unless they are all that a header needs.
+                if (separator != b' ' || record.width() <= needed + 1)
+                    && let Some(columns) = Self::named(&record, separator, schema)?
+                {
+                    return Ok(columns);
+                }
+                if let Some(columns) = Self::in_order(&record, separator, schema) {
+                    return match unknown_header {
+                        Some(error) => Err(error),
+                        None if record.width() <= columns.width => Ok(columns),
+                        None => Err(record.locate(columns.width, no_header(schema))),
+                    };
+                }
+                // Taking a faulty record or a foreign header for a title would be a guess.
+                let filled = record.fields().filter(|field| !field.is_empty());
+                let is_data = filled.clone().next().is_some_and(is_number);
+                is_wide |= is_data || (separator != b' ' && filled.count() > 1);
+                if is_wide && unknown_header.is_none() {
+                    unknown_header = Some(record.locate(0, no_header(schema)));
+                }
+                next = next.min(record.end());
+            }
+            start = next;
+        }
+        Err(unknown_header.unwrap_or_else(|| no_header(schema)))
+    }
+
+    fn named(record: &Records<'_>, separator: u8, schema: &Schema) -> Result<Option<Self>> {
+        let names: Vec<String> = record.fields().map(simplified).collect();
+        for (axes, are_coordinates) in [([ROW, COL], false), ([X, Y], true)] {
+            let fields_for = |prefixes: &[&str], axis: &[&str]| -> Vec<usize> {
+                (0..names.len()).filter(|&field| is_named(&names[field], prefixes, axis)).collect()
+            };
+            let found: Vec<_> =
+                schema.cells.iter().map(|cell| axes.map(|axis| fields_for(cell, axis))).collect();
+            if found.iter().flatten().any(Vec::is_empty) {
+                continue;
+            }
+            let radii: Vec<_> = (0..names.len())
+                .filter(|&field| schema.has_radius && radius_unit(&names[field]).is_some())
+                .collect();
+            if let Some(&second) = found.iter().flatten().chain([&radii]).find_map(|f| f.get(1)) {
+                let message = format!("an earlier column also holds '{}'", record.field(second));
+                return Err(record.locate(second, Error::malformed(message)));
+            }
+            let radius = radii.first().and_then(|&f| Some((f, radius_unit(&names[f])?.to_owned())));
+            if let Some((field, unit)) = &radius
+                && Length::with_unit(0.0, unit).is_none()
+            {
+                let message = "call this column radius (in cells), radius_m or radius_km";
+                return Err(record.locate(*field, Error::malformed(message)));
+            }
+            return Ok(Some(Self {
+                separator,
+                start: record.end(),
+                cells: found.iter().map(|[first, second]| [first[0], second[0]]).collect(),
+                are_coordinates,
+                radius,
+                width: record.width(),
+                header: Some(record.raw().trim().to_owned()),
+            }));
+        }
+        Ok(None)
+    }
+
+    fn in_order(record: &Records<'_>, separator: u8, schema: &Schema) -> Option<Self> {
+        let first = record.fields().position(|field| !field.is_empty())?;
+        let end = first + 2 * schema.cells.len();
+        (first..end).all(|field| is_number(record.field(field))).then(|| Self {
+            separator,
+            start: record.end() - record.raw().len(),
+            cells: (first..end).step_by(2).map(|field| [field, field + 1]).collect(),
+            are_coordinates: false,
+            radius: schema.has_radius.then(|| (end, String::new())),
+            width: end + usize::from(schema.has_radius),
+            header: None,
+        })
+    }
+}
+
+fn no_header(schema: &Schema) -> Error {
+    Error::malformed(format!(
+        "expected a header with the columns {}; a file without one holds just the first of \
+         these sets, as numbers in that order",
+        schema.expected
+    ))
+}
+
+/// A header without its case, spaces and punctuation.
+fn simplified(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether `name` is one of `prefixes` and one of `axis`, in either order.
+fn is_named(name: &str, prefixes: &[&str], axis: &[&str]) -> bool {
+    let rests = prefixes.iter().flat_map(|word| [name.strip_prefix(word), name.strip_suffix(word)]);
+    rests.flatten().any(|rest| axis.contains(&rest))
+}
+
+/// What follows the word in a header such as `Guard radius (m)`.
+fn radius_unit(name: &str) -> Option<&str> {
+    let unit = name.split_once("radius")?.1;
+    Some(unit.strip_prefix("in").filter(|rest| !rest.is_empty()).unwrap_or(unit))
+}

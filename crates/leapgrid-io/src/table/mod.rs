@@ -1,0 +1,162 @@
+//! Query and guard files, and the splitting of fields and numbers that CSV grids share.
+
+mod columns;
+pub(crate) mod number;
+pub(crate) mod record;
+mod scenario;
+
+use std::io::Read;
+use std::path::Path;
+
+use leapgrid::Cell;
+
+use self::columns::{Columns, Schema};
+use self::number::NumberStyle;
+use self::record::Records;
+use crate::{Error, Length, Map, Result, encoding, memory};
+
+const QUERIES: Schema = Schema {
+    cells: &[&["from", "start"], &["to", "goal", "end"]],
+    has_radius: false,
+    expected: "from_row,from_col,to_row,to_col or from_x,from_y,to_x,to_y",
+};
+
+const GUARDS: Schema = Schema {
+    cells: &[&["", "guard", "point"]],
+    has_radius: true,
+    expected: "row,col[,radius] or x,y[,radius]",
+};
+
+/// One row of a guard file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GuardRecord {
+    /// Where the guard stands.
+    pub cell: Cell,
+    /// Its radius in cells, if the row gives one.
+    pub radius: Option<f64>,
+}
+
+impl Map {
+    /// The starts and goals of a query file or Moving AI scenario, in order. The path `-` is
+    /// standard input.
+    pub fn read_queries(&self, path: impl AsRef<Path>) -> Result<Vec<(Cell, Cell)>> {
+        with_file(path.as_ref(), |bytes| self.parse_queries(bytes))
+    }
+
+    /// As [`read_queries`](Self::read_queries), from a file's content.
+    ///
+    /// ```
+    /// use leapgrid::Cell;
+    /// use leapgrid_io::{Map, ReadOptions};
+    ///
+    /// let map = Map::from_bytes(b"...\n...\n", &ReadOptions::new())?;
+    /// let queries = map.parse_queries(b"Name;To Row;To Col;From Row;From Col\nhome;1;2;0;0\n")?;
+    /// assert_eq!(queries, [(Cell::new(0, 0), Cell::new(1, 2))]);
+    /// # Ok::<(), leapgrid_io::Error>(())
+    /// ```
+    pub fn parse_queries(&self, bytes: &[u8]) -> Result<Vec<(Cell, Cell)>> {
+        let text = encoding::decode_table(bytes)?;
+        if scenario::is_scenario(&text) {
+            return scenario::queries(&text, self);
+        }
+        rows(&text, &QUERIES, |row| Ok((row.cell(0, self)?, row.cell(1, self)?)))
+    }
+
+    /// The guards of a guard file, in order. The path `-` is standard input.
+    pub fn read_guards(&self, path: impl AsRef<Path>) -> Result<Vec<GuardRecord>> {
+        with_file(path.as_ref(), |bytes| self.parse_guards(bytes))
+    }
+
+    /// As [`read_guards`](Self::read_guards), from a file's content.
+    pub fn parse_guards(&self, bytes: &[u8]) -> Result<Vec<GuardRecord>> {
+        let text = encoding::decode_table(bytes)?;
+        rows(&text, &GUARDS, |row| {
+            Ok(GuardRecord { cell: row.cell(0, self)?, radius: row.radius(self)? })
+        })
+    }
+}
+
+fn with_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let (name, bytes) = if path == Path::new("-") {
+        let mut bytes = Vec::new();
+        (Path::new("standard input"), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path, std::fs::read(path))
+    };
+    let parsed = bytes.map_err(Error::from).and_then(|bytes| match bytes[..] {
+        [b'P', b'K', 3, 4, ..] => Err(Error::unsupported("this is a workbook; save it as CSV")),
+        _ => parse(&bytes),
+    });
+    parsed.map_err(|error| error.in_file(name.display()))
+}
+
+fn rows<T>(text: &str, schema: &Schema, parse: impl Fn(&Row<'_>) -> Result<T>) -> Result<Vec<T>> {
+    let columns = Columns::find(text, schema)?;
+    let records = || Records::new(text, columns.start, columns.separator);
+
+    let mut style = NumberStyle::new(columns.separator);
+    let mut record = records();
+    while (columns.are_coordinates || columns.radius.is_some()) && record.advance()? {
+        let radius = columns.radius.iter().map(|(field, _)| field);
+        for &field in columns.cells.iter().flatten().chain(radius) {
+            style.observe(Length::split_unit(record.field(field)).0);
+        }
+    }
+
+    let mut parsed = Vec::new();
+    let mut record = records();
+    while record.advance()? {
+        let raw = record.raw().trim();
+        let is_comment = raw.starts_with("# ") && record.width() < columns.width;
+        if is_comment || Some(raw) == columns.header.as_deref() {
+            continue;
+        }
+        // Unquoted decimal commas, among other faults, shift the fields along.
+        if record.width() > columns.width {
+            let message = format!("this row has {} fields, not {}", record.width(), columns.width);
+            return Err(record.locate(columns.width, Error::malformed(message)));
+        }
+        memory::push(&mut parsed, parse(&Row { record: &record, columns: &columns, style })?)?;
+    }
+    Ok(parsed)
+}
+
+struct Row<'a> {
+    record: &'a Records<'a>,
+    columns: &'a Columns,
+    style: NumberStyle,
+}
+
+impl Row<'_> {
+    fn parse<T>(&self, field: usize, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        parse(self.record.field(field)).map_err(|error| self.record.locate(field, error))
+    }
+
+    fn cell(&self, which: usize, map: &Map) -> Result<Cell> {
+        let [first, second] = self.columns.cells[which];
+        let cell = if self.columns.are_coordinates {
+            let coordinate = |field| self.parse(field, |text| self.style.parse(text));
+            map.cell_at(coordinate(first)?, coordinate(second)?)
+        } else {
+            let index = |field| self.parse(field, number::parse_index);
+            map.checked(Cell::new(index(first)?, index(second)?))
+        };
+        cell.map_err(|error| self.record.locate(first.min(second), error))
+    }
+
+    fn radius(&self, map: &Map) -> Result<Option<f64>> {
+        let Some((field, header_unit)) = &self.columns.radius else { return Ok(None) };
+        self.parse(*field, |text| {
+            if text.is_empty() {
+                return Ok(None);
+            }
+            let (number, unit) = Length::split_unit(text);
+            let unit = if unit.is_empty() { header_unit } else { unit };
+            let length = Length::with_unit(self.style.parse(number)?, unit).ok_or_else(|| {
+                Error::malformed(format!("'{text}' is not a radius, such as 3, 250m or 1.2km"))
+            })?;
+            map.length(length).map(Some)
+        })
+    }
+}

@@ -1,0 +1,47 @@
+use std::fmt;
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The legend makes no cell ground.
+    NoGround,
+    /// A text grid has a marker that no option names.
+    UnusedMarker,
+    /// A `value:` place holds no cell.
+    EmptyPlace,
+    /// An image has many pixels that are neither light nor dark.
+    MidGreys,
+    /// Part of a file was taken for a title, labels or margin, or may be one.
+    Layout,
+    /// A raster has too many different values to count exactly.
+    InexactCounts,
+    /// A range is too short to cross any gap.
+    ShortRange,
+    /// An output cannot hold the map's georeferencing as it is.
+    Georeferencing,
+}
+
+/// Something that the user should hear of, but that does not stop the work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What the warning is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
