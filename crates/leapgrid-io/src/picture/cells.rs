@@ -16,9 +16,10 @@ const RAMP_STEPS: usize = 256;
 const ANSWER_WEIGHT: u64 = 4;
 
 /// Every surface, in the order of the legend.
-const SURFACES: [Surface; 7] = [
+const SURFACES: [Surface; 8] = [
     Surface::Ground,
     Surface::Gap,
+    Surface::NoData,
     Surface::Wall,
     Surface::Zone,
     Surface::ZoneOverGap,
@@ -48,6 +49,7 @@ pub(super) fn surface_colour(view: &MapView, surface: Surface) -> Rgb {
         Surface::ZoneOverGap if muted => palette::blend(palette::MUTED_GAP, palette::ZONE, 0.6),
         Surface::Ground => palette::GROUND,
         Surface::Gap => palette::GAP,
+        Surface::NoData => palette::PAGE,
         Surface::Wall => palette::WALL,
         Surface::Zone => palette::ZONE,
         Surface::ZoneOverGap => palette::ZONE_OVER_GAP,
@@ -65,9 +67,9 @@ struct Painter<'a> {
     view: &'a MapView<'a>,
     frame: &'a Frame,
     /// Indexed by a cell's bits in `planes`.
-    looks: [(Surface, Rgb); 32],
-    /// Ground and walls as read, ground and walls after the rules, and zones.
-    planes: [Option<&'a Mask>; 5],
+    looks: [(Surface, Rgb); 64],
+    /// Ground and walls as read, ground and walls after the rules, zones, and nodata.
+    planes: [Option<&'a Mask>; 6],
     ramp: Vec<Rgb>,
     largest_region: i32,
 }
@@ -75,11 +77,17 @@ struct Painter<'a> {
 impl<'a> Painter<'a> {
     fn new(view: &'a MapView<'a>, frame: &'a Frame) -> Self {
         let (read, ruled) = (view.terrain, view.after_rules());
-        let planes =
-            [Some(read.ground()), read.walls(), Some(ruled.ground()), ruled.walls(), view.zones()];
+        let planes = [
+            Some(read.ground()),
+            read.walls(),
+            Some(ruled.ground()),
+            ruled.walls(),
+            view.zones(),
+            view.nodata,
+        ];
         let looks = std::array::from_fn(|bits| {
             let kind = |pair| [Kind::Gap, Kind::Ground, Kind::Wall, Kind::Wall][pair & 3];
-            let surface = Surface::of(kind(bits), kind(bits >> 2), bits >> 4 == 1);
+            let surface = Surface::of(kind(bits), kind(bits >> 2), bits & 16 != 0, bits & 32 != 0);
             (surface, surface_colour(view, surface))
         });
         let ramp = (0..RAMP_STEPS).map(|step| palette::ramp(step as f64 / (RAMP_STEPS - 1) as f64));
@@ -135,9 +143,13 @@ impl<'a> Painter<'a> {
                     Some(colour) => (colour, ANSWER_WEIGHT),
                     None => {
                         let bit = |plane: usize| (planes[plane] >> (col % 64) & 1) << plane;
-                        let (surface, colour) = self.looks[(0..5).map(bit).sum::<u64>() as usize];
+                        let (surface, colour) =
+                            self.looks[(0..planes.len()).map(bit).sum::<u64>() as usize];
                         seen |= 1 << surface as u8;
-                        (colour, if surface == Surface::Gap { 1 } else { 2 })
+                        (
+                            colour,
+                            if matches!(surface, Surface::Gap | Surface::NoData) { 1 } else { 2 },
+                        )
                     }
                 };
                 for (sum, channel) in sum.iter_mut().zip(colour) {

@@ -17,7 +17,7 @@ pub(super) const GAP: Rgb = hex(0x9fcbe8);
 pub(super) const WALL: Rgb = hex(0x3c414b);
 /// Ground and gap step back when an answer is painted over the map.
 pub(super) const MUTED_GROUND: Rgb = hex(0xc4c2bc);
-pub(super) const MUTED_GAP: Rgb = hex(0xf1f5f9);
+pub(super) const MUTED_GAP: Rgb = hex(0xe6edf3);
 pub(super) const ZONE: Rgb = hex(0xd68fb6);
 pub(super) const ZONE_OVER_GAP: Rgb = hex(0xb985b4);
 pub(super) const TOO_NARROW: Rgb = hex(0x8b8f98);

@@ -70,7 +70,7 @@ fn symbols(view: &MapView) -> Vec<Symbol> {
     let under_marks = |cell| match (view.layer, view.surface(cell)) {
         (Some(Layer::Reached(cells)), _) if cells.contains(cell) => Symbol::Reached,
         (_, Surface::Ground) => Symbol::Ground,
-        (_, Surface::Gap) => Symbol::Gap,
+        (_, Surface::Gap | Surface::NoData) => Symbol::Gap,
         (_, Surface::Wall) => Symbol::Wall,
         (_, Surface::Zone | Surface::ZoneOverGap) => Symbol::Zone,
         (_, Surface::TooNarrow | Surface::TooSmall) => Symbol::Closed,

@@ -11,6 +11,7 @@ use super::{Picture, map, terminal};
 pub struct MapView<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) scene: Option<&'a Scene>,
+    pub(super) nodata: Option<&'a Mask>,
     pub(super) heading: Heading,
     pub(super) layer: Option<Layer<'a>>,
     pub(super) guards: Place,
@@ -43,10 +44,12 @@ pub(super) enum Surface {
     TooNarrow,
     /// Part of a patch below the least size.
     TooSmall,
+    /// Gap that the file has no value for.
+    NoData,
 }
 
 impl Surface {
-    pub(super) fn of(as_read: Kind, after_rules: Kind, in_zone: bool) -> Self {
+    pub(super) fn of(as_read: Kind, after_rules: Kind, in_zone: bool, is_nodata: bool) -> Self {
         match (as_read, after_rules) {
             (Kind::Wall, _) => Self::Wall,
             (Kind::Ground, _) if in_zone => Self::Zone,
@@ -54,6 +57,7 @@ impl Surface {
             (_, Kind::Wall) => Self::TooNarrow,
             (Kind::Ground, Kind::Gap) => Self::TooSmall,
             (Kind::Ground, _) => Self::Ground,
+            (Kind::Gap, _) if is_nodata => Self::NoData,
             (Kind::Gap, _) => Self::Gap,
         }
     }
@@ -66,6 +70,7 @@ impl Surface {
             Self::Zone | Self::ZoneOverGap => "guard zone",
             Self::TooNarrow => "too near a wall",
             Self::TooSmall => "patch too small",
+            Self::NoData => "nodata",
         }
     }
 }
@@ -76,6 +81,7 @@ impl<'a> MapView<'a> {
         Self {
             terrain,
             scene: None,
+            nodata: None,
             heading: Heading::default(),
             layer: None,
             guards: Place::default(),
@@ -103,6 +109,11 @@ impl<'a> MapView<'a> {
     /// Shows the guard zones of a scene made from this terrain, and what its other rules close.
     pub fn scene(self, scene: &'a Scene) -> Self {
         Self { scene: Some(scene), ..self }
+    }
+
+    /// Tells these cells, if there are any, from the other gaps.
+    pub fn nodata(self, nodata: Option<&'a Mask>) -> Self {
+        Self { nodata, ..self }
     }
 
     /// Marks where guards stand.
@@ -193,6 +204,7 @@ impl<'a> MapView<'a> {
     pub(super) fn surface(&self, cell: Cell) -> Surface {
         let kind = |terrain: &Terrain| terrain.kind(cell).unwrap_or(Kind::Gap);
         let in_zone = self.zones().is_some_and(|zones| zones.contains(cell));
-        Surface::of(kind(self.terrain), kind(self.after_rules()), in_zone)
+        let is_nodata = self.nodata.is_some_and(|nodata| nodata.contains(cell));
+        Surface::of(kind(self.terrain), kind(self.after_rules()), in_zone, is_nodata)
     }
 }

@@ -4,8 +4,10 @@
 //! back as a range. The writers make many small writes; give them a buffered output.
 
 mod conefor;
+mod geojson;
 mod rows;
 mod tables;
 
 pub use conefor::Conefor;
+pub use geojson::write_geojson;
 pub use tables::{TableFormat, Tables};
