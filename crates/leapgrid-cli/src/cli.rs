@@ -1,16 +1,21 @@
 //! The commands, as clap sees them.
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use std::ffi::OsString;
 
-use crate::commands::{completions, judge, man};
-use crate::{Console, Exit};
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::commands::{
+    completions, field, gaps, info, judge, man, min_guard, min_range, regions, route, sweep,
+};
+use crate::flags::NOTATION;
+use crate::{Console, Exit, threads};
 
 const AFTER_HELP: &str = "\
 Examples:
-  leapgrid route level.txt --from V --to H --guard D --range 3 --picture route.png
-  leapgrid regions landcover.tif --ground 41-43 --gap-width 250m -o regions.tif
-  leapgrid judge maze mazes.txt
+  leapgrid route examples/level.txt --from V --to H --guard D --range 3 --picture route.png
+  leapgrid regions examples/habitat.tif --ground 1 --gap-width 150m -o regions.tif
+  leapgrid judge maze examples/maze.txt
 
 Exit codes: 0 answered, 1 no route, 2 error.";
 
@@ -21,24 +26,62 @@ Exit codes: 0 answered, 1 no route, 2 error.";
 /// from 0 at the top left.
 #[derive(Parser)]
 #[command(name = "leapgrid", bin_name = "leapgrid", version, after_help = AFTER_HELP, max_term_width = 100)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    command: Command,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    Info(info::Args),
+    Route(route::Args),
+    Field(field::Args),
+    Regions(regions::Args),
+    MinRange(min_range::Args),
+    MinGuard(min_guard::Args),
+    Gaps(gaps::Args),
+    Sweep(sweep::Args),
     Judge(judge::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
 
+/// The whole interface, for parsing and for help, completions and manual pages.
+pub fn interface() -> clap::Command {
+    Cli::command().mut_subcommands(|command| {
+        let on_a_map = command.get_arguments().any(|flag| flag.get_id() == "map");
+        match command.get_after_help().filter(|_| on_a_map) {
+            Some(examples) => {
+                let help = format!("{NOTATION}\n\n{examples}");
+                command.after_help(help)
+            }
+            None => command,
+        }
+    })
+}
+
 impl Command {
-    pub fn run(self, console: &mut Console) -> Result<Exit> {
+    pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        Cli::from_arg_matches(&interface().try_get_matches_from(args)?).map(|cli| cli.command)
+    }
+
+    pub fn run(&self, console: &mut Console) -> Result<Exit> {
         match self {
-            Self::Judge(args) => judge::run(&args, console),
-            Self::Completions(args) => completions::run(&args, console),
-            Self::Man(args) => man::run(&args, console),
+            Self::Info(args) => threads::run(args.flags.threads, || info::run(args, console)),
+            Self::Route(args) => threads::run(args.flags.threads, || route::run(args, console)),
+            Self::Field(args) => threads::run(args.flags.threads, || field::run(args, console)),
+            Self::Regions(args) => threads::run(args.flags.threads, || regions::run(args, console)),
+            Self::MinRange(args) => {
+                threads::run(args.flags.threads, || min_range::run(args, console))
+            }
+            Self::MinGuard(args) => {
+                threads::run(args.flags.threads, || min_guard::run(args, console))
+            }
+            Self::Gaps(args) => threads::run(args.flags.threads, || gaps::run(args, console)),
+            Self::Sweep(args) => threads::run(args.flags.threads, || sweep::run(args, console)),
+            Self::Judge(args) => threads::run(args.threads, || judge::run(args, console)),
+            Self::Completions(args) => completions::run(args, console),
+            Self::Man(args) => man::run(args, console),
         }
     }
 }

@@ -1,16 +1,19 @@
 //! The `leapgrid` command, as a function that another program can install as its own.
 
+mod answer;
 mod cli;
 mod commands;
 mod console;
+mod files;
+mod flags;
+mod guards;
+mod job;
 mod outcome;
 mod threads;
 mod words;
 
 use std::ffi::OsString;
 use std::io::Write;
-
-use clap::Parser;
 
 use console::Console;
 
@@ -32,8 +35,8 @@ enum Exit {
 /// assert_eq!(leapgrid_cli::run(["leapgrid", "--version"].map(Into::into)), 0);
 /// ```
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match cli::Cli::try_parse_from(args) {
-        Ok(cli) => cli,
+    let command = match cli::Command::parse(args) {
+        Ok(command) => command,
         Err(usage) => {
             // If even this cannot be written, there is nobody to tell.
             let _ = usage.print().and_then(|()| std::io::stdout().flush());
@@ -41,6 +44,6 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let mut console = Console::new();
-    let outcome = cli.command.run(&mut console);
+    let outcome = command.run(&mut console);
     console.finish(outcome) as u8
 }

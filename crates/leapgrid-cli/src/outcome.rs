@@ -28,6 +28,14 @@ impl Outcome {
         Ok(Self::NoRoute(why, reached))
     }
 
+    /// The headline, cut down for a picture.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Route(_) => self.headline(),
+            Self::NoRoute(why, _) => format!("no route ({})", why.reason().as_str()),
+        }
+    }
+
     pub fn headline(&self) -> String {
         match self {
             Self::Route(route) => words::count(route.moves(), "move"),

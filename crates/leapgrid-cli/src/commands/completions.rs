@@ -1,11 +1,9 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
-use crate::{Console, Exit};
+use crate::{Console, Exit, cli};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
     // clap_complete panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "leapgrid", &mut script);
+    clap_complete::generate(args.shell, &mut cli::interface(), "leapgrid", &mut script);
     console.write_all(&script)?;
     Ok(Exit::Answered)
 }

@@ -10,7 +10,7 @@ use leapgrid_io::contest::{ContestOptions, Maze, Mazes, Swamp, SwampQuery};
 use leapgrid_io::picture::MapView;
 
 use crate::outcome::Outcome;
-use crate::{Console, Exit, threads};
+use crate::{Console, Exit};
 
 /// `--explain` draws no map with more rows or columns than this.
 const LONGEST_DRAWN_SIDE: usize = 200;
@@ -19,7 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   leapgrid judge maze examples/maze.txt
   leapgrid judge swamp --explain < examples/swamp.txt
-  leapgrid judge swamp --strict new-test.in";
+  leapgrid judge swamp --strict examples/swamp.txt";
 
 /// Solve one of two contest problems
 ///
@@ -43,7 +43,7 @@ pub struct Args {
 
     /// Threads to work on [default: one a core]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -59,17 +59,15 @@ pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
     let name = file.map_or("standard input".into(), |path| path.display().to_string());
     let interactive = file.is_none() && io::stdin().is_terminal();
     let options = ContestOptions::default().strict(args.strict).interactive(interactive);
-    threads::run(args.threads, || {
-        let mut judge = Judge { console, name, options, interactive, explain: args.explain };
-        let input: Box<dyn BufRead> = match file {
-            Some(path) => Box::new(BufReader::new(File::open(path).map_err(|e| judge.fault(e))?)),
-            None => Box::new(io::stdin().lock()),
-        };
-        match args.problem {
-            Problem::Maze => judge.mazes(input),
-            Problem::Swamp => judge.swamp(input),
-        }
-    })?;
+    let mut judge = Judge { console, name, options, interactive, explain: args.explain };
+    let input: Box<dyn BufRead> = match file {
+        Some(path) => Box::new(BufReader::new(File::open(path).map_err(|e| judge.fault(e))?)),
+        None => Box::new(io::stdin().lock()),
+    };
+    match args.problem {
+        Problem::Maze => judge.mazes(input),
+        Problem::Swamp => judge.swamp(input),
+    }?;
     Ok(Exit::Answered)
 }
 

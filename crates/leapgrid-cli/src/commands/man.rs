@@ -1,9 +1,7 @@
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use crate::cli::Cli;
-use crate::{Console, Exit};
+use crate::{Console, Exit, cli};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+    let mut root = cli::interface().disable_help_subcommand(true);
     root.build();
     let page = match &args.command {
         Some(name) => root

@@ -1,0 +1,153 @@
+//! The flags that the commands on maps share, as they were typed.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use leapgrid::Metric;
+use leapgrid_io::{Format, GuardSpec, Length, PlaceSpec};
+
+/// Part of the help of every command on maps.
+pub const NOTATION: &str = "\
+A place P is ROW,COL (from 0), a marker letter such as V, xy:X,Y in the map's own coordinates, or \
+value:VALUES. A length is in cells (3, 1.5) or on the ground (250m, 1.2km). VALUES are symbols for \
+a text grid (.X), and for a raster numbers, spans or nodata (41-43,90 or 0.5.. or ..-1).";
+
+#[derive(clap::Args)]
+pub struct MapFlags {
+    /// A text grid, Moving AI map, image, CSV grid, ESRI ASCII grid or GeoTIFF; - is standard input
+    pub map: PathBuf,
+
+    #[command(flatten, next_help_heading = "Moves")]
+    pub moves: MoveFlags,
+
+    #[command(flatten, next_help_heading = "Guards")]
+    pub guards: GuardFlags,
+
+    #[command(flatten, next_help_heading = "Reading the map")]
+    pub reading: ReadFlags,
+
+    /// Answer in JSON; a table becomes JSON Lines
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+
+    /// Also draw the answer, as .png or .svg
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub picture: Option<PathBuf>,
+
+    /// Threads to work on [default: one a core]
+    #[arg(long, value_name = "N", help_heading = "Options")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(clap::Args)]
+pub struct MoveFlags {
+    /// The longest move, centre to centre: 1 walks, 1.5 adds diagonals, 2 crosses one empty cell
+    /// [default: 1]
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    pub range: Option<Length>,
+
+    /// The open ground that a move can cross: a range of this plus one cell, and at least 1.5
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true, conflicts_with = "range")]
+    pub gap_width: Option<Length>,
+
+    /// How a move is measured
+    #[arg(long, value_parser = metric(), ignore_case = true, default_value_t)]
+    pub metric: Metric,
+
+    /// The mover's size: every cell this close to a wall becomes wall
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    pub body_radius: Option<Length>,
+
+    /// Turn patches of fewer cells than this into gap
+    #[arg(long, value_name = "CELLS")]
+    pub min_patch: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct GuardFlags {
+    /// Put a guard on each cell of a place; its zone becomes wall. Repeats [default radius: 1.5]
+    #[arg(long, value_name = "P[@RADIUS]", allow_hyphen_values = true)]
+    pub guard: Vec<GuardSpec>,
+
+    /// Read guards from a CSV file of row,col[,radius] or x,y[,radius]. Repeats
+    #[arg(long = "guards", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// The shape of a zone [default: euclidean]
+    #[arg(long, value_name = "METRIC", value_parser = metric(), ignore_case = true)]
+    pub guard_metric: Option<Metric>,
+
+    /// Stop zones at walls: they hold only what their guards can see
+    #[arg(long)]
+    pub guard_sight: bool,
+
+    /// Make zones gap instead of wall, so that a move may cross one
+    #[arg(long)]
+    pub jump_over_guards: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ReadFlags {
+    /// What can be stood on; required for a numeric raster
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = values)]
+    pub ground: Vec<String>,
+
+    /// What can only be jumped over
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = values)]
+    pub gap: Vec<String>,
+
+    /// What can be neither stood on nor jumped over
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = values)]
+    pub wall: Vec<String>,
+
+    /// Read the map as text, movingai, csv, asc, geotiff, png or pnm [default: told from the file]
+    #[arg(long)]
+    pub format: Option<Format>,
+
+    /// The band of a GeoTIFF, from 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    pub band: Option<usize>,
+
+    /// Supply or override the width of a cell on the ground, such as 30m
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    pub cell_size: Option<Length>,
+}
+
+/// The two ends of a route.
+#[derive(clap::Args)]
+pub struct Ends {
+    /// The start. Repeat it to start from any of several places
+    #[arg(long, value_name = "P", allow_hyphen_values = true, required = true)]
+    pub from: Vec<PlaceSpec>,
+
+    /// The goal. Repeat it to end at any of several places
+    #[arg(long, value_name = "P", allow_hyphen_values = true, required = true)]
+    pub to: Vec<PlaceSpec>,
+}
+
+impl MoveFlags {
+    pub fn has_range(&self) -> bool {
+        self.range.is_some() || self.gap_width.is_some()
+    }
+}
+
+impl GuardFlags {
+    pub fn are_given(&self) -> bool {
+        !(self.guard.is_empty() && self.files.is_empty())
+    }
+}
+
+fn metric() -> impl TypedValueParser<Value = Metric> {
+    PossibleValuesParser::new(["euclidean", "manhattan", "chebyshev"]).try_map(|name| name.parse())
+}
+
+/// Values may start with a hyphen, so a forgotten one would swallow the next flag.
+fn values(text: &str) -> Result<String, &'static str> {
+    match text.strip_prefix("--") {
+        Some(name) if name.len() > 1 && name.starts_with(char::is_alphabetic) => {
+            Err("that is an option, and the values are missing")
+        }
+        _ => Ok(text.to_owned()),
+    }
+}
