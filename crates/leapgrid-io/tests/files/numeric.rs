@@ -1,0 +1,125 @@
+use leapgrid::{Cell, Kind};
+use leapgrid_io::{Format, Map, ReadOptions, WarningKind};
+
+use crate::{assert_says, counts, drawn, ground, read, refusal, saved_forms, warnings};
+
+const CSV: &str = "1,2.5,7\n7,-3,1\n";
+const HEADER: &str = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 10\n";
+
+fn legend() -> ReadOptions {
+    ground("1-2.5").wall("..-1")
+}
+
+#[test]
+fn spreadsheet_forms_give_the_same_grid() {
+    let mut files = saved_forms(CSV);
+    let texts = [
+        "1;2,5;7\n7;-3;1\n",
+        "1\t2,5\t7\n7\t-3\t1\n",
+        " 1.0e0  2.5 7\n 7   -3   1\n",
+        "\"1\",\"2,5\",\"7\"\n\"7\",\"-3\",\"1\"\n",
+        "1, 2.5, 7,\n7, -3, 1\n",
+        "1,2.5,7,,\n\n7,-3,1,,\n,,,,\n",
+        "1,2.5,\nNA,-3,1\n",
+    ];
+    files.extend(texts.map(Vec::from));
+    for file in files {
+        let map = read(&file, &legend());
+        let text = String::from_utf8_lossy(&file);
+        assert_eq!((map.format(), drawn(&map).as_str()), (Format::Csv, "..~/~#."), "{text}");
+    }
+}
+
+#[test]
+fn titles_labels_and_margins_are_skipped_with_a_warning() {
+    let files: [&[u8]; 5] = [
+        b"Carte g\xe9n\xe9rale, 2024,\n,,\n1,2.5,7\n7,-3,1\n",
+        b"sep=;\n1;2,5;7\n7;-3;1\n",
+        b",0,1,2\n0,1,2.5,7\n1,7,-3,1\n",
+        b"\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,2.5,7\n\"2\",7,-3,1\n",
+        b",,,,\n,,1,2.5,7\n,,7,-3,1\n",
+    ];
+    for file in files {
+        let map = read(file, &legend());
+        assert_eq!(drawn(&map), "..~/~#.", "{}", String::from_utf8_lossy(file));
+        assert!(warnings(&map).contains(&WarningKind::Layout));
+    }
+    assert_eq!(warnings(&read(format!("0,1,2\n{CSV}"), &legend())), [WarningKind::Layout]);
+}
+
+#[test]
+fn a_grid_of_blank_cells_keeps_its_empty_rows_and_columns() {
+    assert_eq!(drawn(&read(",,,\n,1,1,\n,,,\n,1,,\n", &ground("1"))), "~~~~/~..~/~~~~/~.~~");
+}
+
+#[test]
+fn csv_faults_are_not_guessed_at() {
+    assert_says(refusal("1,x,1\n1,1,1\n", &legend()), "line 1, column 3: 'x' is not a number");
+    assert_says(refusal("1,1,1\n1,1\n", &legend()), "line 2, column 4: this row has 2 cells");
+    assert_says(refusal("1,1\n1,1,1\n", &legend()), "line 2, column 5: this row has 3 cells");
+    assert_says(refusal("1,1\n,\n1,1\n", &legend()), "line 2, column 1: this row is empty");
+    assert_says(refusal("1\t1,500\n", &legend()), "thousands separator");
+}
+
+#[test]
+fn numbers_need_a_legend_that_makes_sense() {
+    assert_says(refusal(CSV, &ReadOptions::new()), "are 1 (2), 7 (2), -3 (1), 2.5 (1)");
+    assert_says(refusal(CSV, &ground("0..").wall("7")), "both --ground and --wall name 7");
+    assert_says(refusal(CSV, &ground("forest")), "--ground forest: 'forest' is not a value");
+    assert_says(refusal(CSV, &ground("1").band(2)), "no band 2");
+    assert_eq!(warnings(&read(CSV, &ground("99"))), [WarningKind::NoGround]);
+}
+
+#[test]
+fn content_comes_before_the_extension() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text, format) in [
+        ("a.txt", CSV, Format::Csv),
+        ("b.csv", "1\n2\n", Format::Csv),
+        ("c.txt", "1\n0\n", Format::Text),
+        ("d.csv", "1010\n0110\n", Format::Text),
+        ("e.png", "P1\n#.\n", Format::Text),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        let map = Map::open(folder.path().join(name), &ground("2")).unwrap();
+        assert_eq!(map.format(), format, "{name}");
+    }
+}
+
+#[test]
+fn esri_forms_give_the_same_grid_in_the_same_place() {
+    let mut files = saved_forms(&format!("{HEADER}1 2.5 7\n7 -3 1\n"));
+    files.push(format!("{}1 2,5\n7 7 -3\n1\nNOTES 5\n", HEADER.to_uppercase()).into());
+    files.push(
+        "nrows\t2\nncols 3\nxllcenter 105\nyllcenter 205\ndx 10\ndy 10\n1 2.5 7 7 -3 1".into(),
+    );
+    for file in files {
+        let map = read(&file, &legend());
+        assert_eq!((map.format(), drawn(&map).as_str()), (Format::EsriAscii, "..~/~#."));
+        assert_eq!(map.centre(Cell::new(0, 0)), (105.0, 215.0));
+    }
+}
+
+#[test]
+fn only_nodata_matches_nodata() {
+    for (declared, stored) in
+        [("-9999", "-9999.0"), ("nan", "NaN"), ("-3.4028235e38", "-3.40282e+38")]
+    {
+        let file = format!("{HEADER}NODATA_value {declared}\n{stored} 1 1\n-5 {stored} 1\n");
+        let map = read(&file, &ground("..1").count_values(1).keep_nodata(true));
+        assert_eq!(drawn(&map), "~../.~.");
+        assert_eq!(counts(&map), [("1", 3, Kind::Ground), ("nodata", 2, Kind::Gap)]);
+        assert_eq!((map.data_cells(), map.nodata().unwrap().count()), (4, 2));
+        assert_eq!(drawn(&read(&file, &ground("1").wall("nodata"))), "#../~#.");
+    }
+}
+
+#[test]
+fn esri_cells_must_agree_with_the_header() {
+    let fault = |cells: &str| refusal(format!("{HEADER}{cells}"), &legend());
+    assert_says(fault("1 1 1\n1 1\n"), "line 7: the file is cut short: it has 5 cells");
+    assert_says(fault("1 1 1\n1 1 1\n1\n"), "line 8, column 1: more cells follow");
+    assert_says(fault("1 1 1\n1 l 1\n"), "line 7, column 3: 'l' is not a number");
+    assert_says(fault("ncols 4\n"), "gives ncols twice");
+    assert_says(refusal("ncols 180000\nnrows 180000\n1 1", &legend()), "cut short");
+}
