@@ -99,7 +99,6 @@ impl Folder {
 }
 
 #[derive(Debug)]
-#[must_use]
 pub struct Run {
     #[expect(dead_code, reason = "shown when an assertion fails")]
     command: String,

@@ -1,0 +1,88 @@
+//! `--picture`.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+
+use crate::support::Folder;
+
+const LEVEL: &str = "examples/level.txt --guard D@5 --guard-sight";
+const ENDS: &str = "--from V --to H";
+
+struct Pixels {
+    width: usize,
+    height: usize,
+    rgb: Vec<u8>,
+}
+
+impl Pixels {
+    fn read(folder: &Folder, name: &str) -> Self {
+        let file = BufReader::new(File::open(folder.path(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut rgb).unwrap();
+        Self { width: frame.width as usize, height: frame.height as usize, rgb }
+    }
+
+    fn count(&self, colour: u32) -> usize {
+        self.rgb.chunks(3).filter(|&pixel| pixel == &colour.to_be_bytes()[1..]).count()
+    }
+}
+
+#[test]
+fn every_command_draws_its_answer_with_a_legend() {
+    let folder = Folder::new();
+    for (command, options, names) in [
+        ("info", "--body-radius 1 --min-patch 3", &["too near a wall", "patch too small"][..]),
+        ("route", &format!("{ENDS} --range 3"), &["start", "goal", "guard", "jump", "guard zone"]),
+        ("route", ENDS, &["reached", "nearest to the goal"]),
+        ("route", "--queries examples/queries.csv --range 3", &["start", "jump"]),
+        ("field", "--from V --max-moves 7", &["7 moves", "ground not reached"]),
+        ("regions", "", &["largest region", "other regions"]),
+        ("min-range", ENDS, &["critical jump"]),
+        ("min-guard", &format!("{ENDS} --range 3"), &["guard zone", "jump"]),
+        ("gaps", "--range 3", &["largest patch", "link"]),
+        ("sweep", "--range 9", &["regions", "cells in the largest region"]),
+    ] {
+        let plain = folder.run(&format!("{command} {LEVEL} {options}"));
+        for file in ["p.svg", "p.PNG"] {
+            let run = folder.run(&format!("{command} {LEVEL} {options} --picture {file}"));
+            assert_eq!((run.code, run.stdout), (plain.code, plain.stdout.clone()));
+        }
+        let (svg, png) = (folder.read("p.svg"), Pixels::read(&folder, "p.PNG"));
+        for name in names {
+            assert!(svg.contains(&format!(">{name}</text>")), "{command} {options}: no {name}");
+        }
+        assert!(svg.contains(&format!("viewBox=\"0 0 {} {}\"", png.width, png.height)));
+    }
+}
+
+#[test]
+fn a_tiny_map_is_enlarged_with_each_kind_in_its_share() {
+    let folder = Folder::with_map("..... ..... ~~~~~ ..... .####");
+    folder.run("info map.txt --picture p.png").quiet();
+    let png = Pixels::read(&folder, "p.png");
+    let cells = |colour| (png.count(colour) as f64 / (72.0 * 72.0)).round();
+    assert_eq!([0xf5efdc, 0x9fcbe8, 0x3c414b].map(cells), [16.0, 5.0, 4.0]);
+}
+
+#[test]
+fn a_large_or_thin_map_gives_a_small_picture() {
+    let stones = ".~~".repeat(1000) + "\n" + &("~".repeat(3000) + "\n").repeat(2);
+    let folder =
+        Folder::new().with("large.txt", stones.repeat(200)).with("thin.txt", ".\n".repeat(32_000));
+    for command in ["gaps large.txt --range 3", "field thin.txt --from 0,0"] {
+        folder.run(&format!("{command} --picture p.svg")).quiet();
+        assert!(fs::metadata(folder.path("p.svg")).unwrap().len() < 1_000_000);
+    }
+    folder.run("info thin.txt --picture p.png").quiet();
+    let png = Pixels::read(&folder, "p.png");
+    assert!(png.height < 1600 && png.count(0xf5efdc) > 30 * 1300);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_name_stays_text_in_svg() {
+    let folder = Folder::new().with("<b>&\u{1}é.txt", "..\n");
+    folder.run("info '<b>&\u{1}é.txt' --picture p.svg").quiet();
+    assert!(folder.read("p.svg").contains(">&lt;b&gt;&amp; é.txt"));
+}

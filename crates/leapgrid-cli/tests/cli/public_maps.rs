@@ -1,0 +1,76 @@
+//! Maps that other people made, in the folder that `LEAPGRID_MAPS` names.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Folder, files_in};
+
+fn maps() -> PathBuf {
+    std::env::var_os("LEAPGRID_MAPS").expect("LEAPGRID_MAPS names the folder of maps").into()
+}
+
+fn quoted(path: &Path) -> String {
+    shlex::try_quote(path.to_str().unwrap()).unwrap().into()
+}
+
+#[test]
+#[ignore = "needs LEAPGRID_MAPS"]
+fn every_moving_ai_scenario_is_within_its_published_length() {
+    for scenario in files_in(&maps().join("movingai"), "scen") {
+        let (map, queries) = (quoted(&scenario.with_extension("")), quoted(&scenario));
+        let run = Folder::new().run(&format!("route {map} --queries {queries} --range 1.5"));
+        let published = fs::read_to_string(&scenario).unwrap();
+        let published: Vec<_> = published.lines().skip(1).filter(|line| !line.is_empty()).collect();
+        let answers: Vec<_> = run.quiet().lines().skip(1).collect();
+        assert_eq!(answers.len(), published.len());
+        for (answer, line) in answers.iter().zip(published) {
+            let fields: Vec<_> = line.split_whitespace().collect();
+            let [.., x, y, to_x, to_y, length] = fields[..] else { panic!("{line}") };
+            let moves = answer.strip_prefix(&format!("{y},{x},{to_y},{to_x},")).unwrap();
+            let (moves, length): (f64, f64) = (moves.parse().unwrap(), length.parse().unwrap());
+            // A diagonal move costs √2 there, and 1 here.
+            let fits = moves <= length + 0.01 && length <= moves * 2_f64.sqrt() + 0.01;
+            assert!(fits, "{moves} moves for {line}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs LEAPGRID_MAPS"]
+fn patches_gaps_and_regions_agree_with_scipy() {
+    let (folder, table) = (Folder::new(), fs::read_to_string(maps().join("regions.csv")).unwrap());
+    assert!(table.lines().count() > 1);
+    for line in table.lines().skip(1) {
+        let fields: Vec<_> = line.split(',').collect();
+        let [file, ground, range, ref expected @ ..] = fields[..] else { panic!("{line}") };
+        let map = format!("{} --ground {ground}", quoted(&maps().join(file)));
+        let patches = folder.run(&format!("regions {map} --range 1.5 --json")).json(0);
+        let gaps = folder.run(&format!("gaps {map} --range {range}")).exits(0).lines().count() - 1;
+        let regions = folder.run(&format!("regions {map} --range {range} --json")).json(0);
+        let found = [&patches["regions"], &gaps.into(), &regions["regions"], &regions["largest"]];
+        assert_eq!(found.map(ToString::to_string), expected, "{line}");
+
+        let sweep = folder.run(&format!("sweep {map} --range {range} --json")).json_lines();
+        let last = sweep.last().unwrap();
+        assert_eq!([&last["regions"], &last["largest"]], found[2..], "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs LEAPGRID_MAPS"]
+fn a_field_over_new_guinea_gives_a_raster_and_a_picture() {
+    let (folder, map) = (Folder::new(), quoted(&maps().join("landcover/landcover2015.tif")));
+    let run = folder.run(&format!(
+        "field {map} --ground 2 --guard value:5@3km --jump-over-guards --gap-width 1km \
+         --from 1500,3500 -o out.tif --picture out.png --json"
+    ));
+    let field = run.json(0);
+    assert!(field["reached"].as_u64().unwrap() > 7_000_000);
+
+    let raster = folder.run("info out.tif --json").json(0);
+    let cells = raster["rows"].as_u64().unwrap() * raster["cols"].as_u64().unwrap();
+    assert_eq!(field["reached"], cells - raster["values"]["nodata"].as_u64().unwrap());
+    assert_eq!(raster["cell_size_m"], 300.0);
+    let picture = fs::read(folder.path("out.png")).unwrap();
+    assert!(picture.starts_with(b"\x89PNG") && picture.len() < 2_000_000);
+}
