@@ -41,7 +41,8 @@ impl Length {
     pub(crate) fn split_unit(text: &str) -> (&str, &str) {
         let text = text.trim();
         let number = text.trim_end_matches(char::is_alphabetic);
-        if number.is_empty() { (text, "") } else { (number.trim_end(), &text[number.len()..]) }
+        let has_digits = number.contains(|c: char| c.is_ascii_digit());
+        if has_digits { (number.trim_end(), &text[number.len()..]) } else { (text, "") }
     }
 }
 

@@ -26,8 +26,11 @@ pub(crate) fn resize<T: Zeroable + Clone>(items: &mut Vec<T>, len: usize) -> Res
     Ok(())
 }
 
+#[inline]
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
-    reserve(items, 1)?;
+    if items.len() == items.capacity() {
+        reserve(items, 1)?;
+    }
     items.push(item);
     Ok(())
 }

@@ -137,7 +137,7 @@ impl Layout {
                 survey.add(&fields);
             }
         }
-        survey.into_layout(separator)
+        survey.layout(separator)
     }
 
     fn parse_row(&self, fields: &Fields, values: &mut [f64]) -> Result<()> {
@@ -174,8 +174,9 @@ struct Survey {
     style: NumberStyle,
     /// The last line of a title or header.
     title: Option<usize>,
-    /// Whether each row starts with a label, as pandas and R write by default.
-    has_labels: bool,
+    /// The width of a header whose first field is empty. Rows of that width start with a label,
+    /// as pandas and R write by default.
+    labelled_width: Option<usize>,
     first: Option<FirstRow>,
     rows: usize,
     last_filled_line: usize,
@@ -189,6 +190,8 @@ struct Survey {
 struct FirstRow {
     line: usize,
     width: usize,
+    has_label: bool,
+    has_empty_corner: bool,
     counts_up: bool,
     first_value: Option<usize>,
 }
@@ -199,14 +202,19 @@ impl Survey {
         if self.first.is_none() {
             let has_empty_corner = filled.start == 1 && filled.len() > 1;
             if !fields.is_data() || (has_empty_corner && fields.counts_up_from(1)) {
-                (self.title, self.has_labels) = (Some(fields.line), has_empty_corner);
+                self.title = Some(fields.line);
+                self.labelled_width = has_empty_corner.then_some(filled.end);
                 return;
             }
             let first_value = fields.get(0).parse().ok().filter(|&value| value <= 1);
-            let (line, width, counts_up) =
-                (fields.line, fields.spans.len(), fields.counts_up_from(0));
-            self.first = Some(FirstRow { line, width, counts_up, first_value });
-            self.has_labels &= filled.start == 0;
+            self.first = Some(FirstRow {
+                line: fields.line,
+                width: fields.spans.len(),
+                has_label: filled.start == 0 && self.labelled_width == Some(fields.spans.len()),
+                has_empty_corner,
+                counts_up: fields.counts_up_from(0),
+                first_value,
+            });
             self.filled = filled.clone();
             self.first_column_counts_up = true;
         }
@@ -224,39 +232,36 @@ impl Survey {
         }
     }
 
-    fn into_layout(self, separator: u8) -> Result<Layout> {
-        let first =
-            self.first.ok_or_else(|| Error::malformed("the file holds no row of numbers"))?;
-        let mut filled = self.filled.start..self.filled.end.min(first.width);
-        let has_blank_cells = self.filled_count < self.rows * filled.len();
+    fn layout(&self, separator: u8) -> Result<Layout> {
+        let first = self.first.as_ref();
+        let first = first.ok_or_else(|| Error::malformed("the file holds no row of numbers"))?;
+        let mut fields = self.filled.start..self.filled.end.min(first.width);
         let mut lines = first.line..self.last_filled_line + 1;
+        let blank_cells = (self.rows * fields.len()).saturating_sub(self.filled_count);
+        if blank_cells > 0 {
+            (lines, fields) = (self.title.map_or(1, |title| title + 1)..usize::MAX, 0..first.width);
+        }
+        fields.start = fields.start.max(first.has_label.into());
+
         let mut notes = Vec::new();
-        if has_blank_cells {
-            lines = self.title.map_or(0, |title| title + 1)..usize::MAX;
-            filled = 0..first.width;
+        if lines.start > 1 {
+            notes.push(format!("the grid starts on line {}; those above are skipped", lines.start));
         }
-        filled.start = filled.start.max(self.has_labels.into());
-        if self.title.is_some() || first.line > 1 && !has_blank_cells {
-            notes.push(format!(
-                "the grid starts on line {}; the lines above are skipped",
-                lines.start
-            ));
-        }
-        if filled.start > 0 {
-            let what = if self.has_labels { "labels" } else { "empty" };
-            notes.push(format!(
-                "the grid starts in field {}; those before are {what}",
-                filled.start + 1
-            ));
+        if fields != (0..first.width) {
+            let (from, to) = (fields.start + 1, fields.end);
+            let others = if first.has_label { "labels" } else { "empty" };
+            notes.push(format!("the grid is in fields {from} to {to}; the others are {others}"));
         }
         if first.counts_up && self.title.is_none() && self.rows > 1 {
             notes.push("the first row is 0, 1, 2 and so on; if it is a header, delete it".into());
         }
-        if self.first_column_counts_up && !self.has_labels && self.rows > 2 {
-            notes.push(
-                "the first column counts up by one; if it numbers the rows, delete it".into(),
-            );
+        if self.first_column_counts_up && !first.has_label && self.rows > 2 {
+            notes.push("the first column counts up; if it numbers the rows, delete it".into());
         }
-        Ok(Layout { separator, style: self.style, lines, fields: filled, has_blank_cells, notes })
+        if first.has_empty_corner && blank_cells == 1 {
+            notes.push("only the first cell is empty; delete any row and column of labels".into());
+        }
+        let has_blank_cells = blank_cells > 0;
+        Ok(Layout { separator, style: self.style, lines, fields, has_blank_cells, notes })
     }
 }

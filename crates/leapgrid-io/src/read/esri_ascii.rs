@@ -21,6 +21,7 @@ pub(super) fn read(source: &Source<'_>, options: &ReadOptions) -> Result<Grid> {
         next = lines.next()?;
     }
     let (rows, cols) = header.size()?;
+    source.check_room(rows, cols, 2 * rows as u64 * cols as u64)?;
     let transform = header.transform(rows)?;
     let legend = Legend::new(options, Meaning::Numbers, header.nodata)?;
     let mut classifier = Classifier::new(&legend);

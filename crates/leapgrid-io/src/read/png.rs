@@ -33,12 +33,8 @@ pub(super) fn read(source: &Source<'_>, options: &ReadOptions) -> Result<Grid> {
     let header = decoder.read_header_info().map_err(fault)?;
     let (rows, cols) = (header.height as usize, header.width as usize);
     Mask::check_size(rows, cols)?;
-    if rows as u64 * cols as u64 * header.bits_per_pixel() as u64 / 8 / DEFLATE_RATIO > source.len()
-    {
-        return Err(Error::malformed(format!(
-            "the file is cut short, or its header is wrong: it cannot hold {rows} rows of {cols}"
-        )));
-    }
+    let raw_len = rows as u64 * cols as u64 * header.bits_per_pixel() as u64 / 8;
+    source.check_room(rows, cols, raw_len / DEFLATE_RATIO)?;
     let mut reader = decoder.read_info().map_err(fault)?;
     let pixels = Pixels::new(reader.info())?;
     let meaning = pixels.colours.as_deref().map_or(Meaning::Colours, Meaning::Indexed);

@@ -14,11 +14,7 @@ pub(super) fn read(source: &Source<'_>, options: &ReadOptions) -> Result<Grid> {
     let mut input = Input(BufReader::with_capacity(1 << 16, source.cursor()));
     let header = Header::read(&mut input)?;
     let Header { rows, cols, channels, white, .. } = header;
-    if rows as u64 * header.least_row_bytes() as u64 > source.len() {
-        return Err(Error::malformed(format!(
-            "the file is cut short, or its header is wrong: it cannot hold {rows} rows of {cols}"
-        )));
-    }
+    source.check_room(rows, cols, rows as u64 * header.least_row_bytes() as u64)?;
     // In a bitmap, 1 is ink.
     let colours = if header.is_bitmap { vec![0xff_ff_ff, 0] } else { greys(white) };
     let meaning = if channels == 1 { Meaning::Indexed(&colours) } else { Meaning::Colours };

@@ -36,6 +36,16 @@ impl Source<'_> {
         }
     }
 
+    /// Refuses a size for which the file would need more bytes than it has.
+    pub(crate) fn check_room(&self, rows: usize, cols: usize, least_len: u64) -> Result<()> {
+        if least_len <= self.len() {
+            return Ok(());
+        }
+        Err(Error::malformed(format!(
+            "the file is cut short, or its header is wrong: it cannot hold {rows} rows of {cols}"
+        )))
+    }
+
     /// The first bytes: enough to tell the format.
     pub(crate) fn head(&self) -> Result<Vec<u8>> {
         let mut head = vec![0; self.len().min(8192) as usize];

@@ -1,6 +1,6 @@
 //! Finding the columns of a query or guard file, by its header or by their order.
 
-use super::number::is_number;
+use super::number::{is_number, not_a_number};
 use super::record::{Records, SEPARATORS};
 use crate::{Error, Length, Result};
 
@@ -36,42 +36,36 @@ const Y: &[&str] = &["y", "northing", "ycoord"];
 impl Columns {
     /// Reads past titles to the header or, if there is none, to the first record of numbers.
     pub fn find(text: &str, schema: &Schema) -> Result<Self> {
-        let needed = 2 * schema.cells.len();
-        let mut unknown_header = None;
+        const MOST_TITLE_LINES: usize = 1000;
+        // Taking a faulty record or a foreign header for a title would be a guess.
+        let mut doubt = None;
         let mut start = 0;
-        while start < text.len() {
-            let mut next = text.len();
-            let mut is_wide = false;
+        for _ in 0..MOST_TITLE_LINES {
+            let (mut next, mut new_doubt) = (text.len(), None);
             for separator in SEPARATORS {
                 let mut record = Records::new(text, start, separator);
                 if !record.advance()? {
-                    return Err(unknown_header.unwrap_or_else(|| no_header(schema)));
+                    return Err(doubt.unwrap_or_else(|| no_header(schema)));
                 }
                 // A title's words are no header, unless they are all that a header needs.
-                if (separator != b' ' || record.width() <= needed + 1)
+                if (separator != b' ' || record.width() <= 2 * schema.cells.len() + 1)
                     && let Some(columns) = Self::named(&record, separator, schema)?
                 {
                     return Ok(columns);
                 }
                 if let Some(columns) = Self::in_order(&record, separator, schema) {
-                    return match unknown_header {
+                    return match doubt {
                         Some(error) => Err(error),
                         None if record.width() <= columns.width => Ok(columns),
                         None => Err(record.locate(columns.width, no_header(schema))),
                     };
                 }
-                // Taking a faulty record or a foreign header for a title would be a guess.
-                let filled = record.fields().filter(|field| !field.is_empty());
-                let is_data = filled.clone().next().is_some_and(is_number);
-                is_wide |= is_data || (separator != b' ' && filled.count() > 1);
-                if is_wide && unknown_header.is_none() {
-                    unknown_header = Some(record.locate(0, no_header(schema)));
-                }
+                new_doubt = new_doubt.or_else(|| unless_title(&record, separator, schema));
                 next = next.min(record.end());
             }
-            start = next;
+            (start, doubt) = (next, doubt.or(new_doubt));
         }
-        Err(unknown_header.unwrap_or_else(|| no_header(schema)))
+        Err(doubt.unwrap_or_else(|| no_header(schema)))
     }
 
     fn named(record: &Records<'_>, separator: u8, schema: &Schema) -> Result<Option<Self>> {
@@ -124,6 +118,22 @@ impl Columns {
             width: end + usize::from(schema.has_radius),
             header: None,
         })
+    }
+}
+
+/// What is wrong with a record that is neither header nor data, unless it is plainly a title.
+fn unless_title(record: &Records<'_>, separator: u8, schema: &Schema) -> Option<Error> {
+    let filled = record.fields().filter(|field| !field.is_empty());
+    let numbers = filled.clone().filter(|field| is_number(field)).count();
+    let fault = record.fields().take(record.width()).position(|field| !is_number(field));
+    match (filled.count(), fault) {
+        (count @ 2.., Some(field)) if 2 * numbers > count => {
+            Some(record.locate(field, not_a_number(record.field(field))))
+        }
+        (count, _) if is_number(record.field(0)) || (count > 1 && separator != b' ') => {
+            Some(record.locate(0, no_header(schema)))
+        }
+        _ => None,
     }
 }
 

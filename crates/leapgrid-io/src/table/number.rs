@@ -24,6 +24,7 @@ impl NumberStyle {
     }
 
     /// Learns from a field. Every field should be shown before any is parsed.
+    #[inline]
     pub fn observe(&mut self, field: &str) {
         if field.bytes().any(|byte| byte == b',' || (byte == b'.' && !self.has_decimal_point)) {
             match read(field) {
@@ -34,7 +35,13 @@ impl NumberStyle {
         }
     }
 
+    #[inline]
     pub fn parse(self, field: &str) -> Result<f64> {
+        // Class codes are small whole numbers, which parse several times faster as such.
+        field.parse::<u32>().map(f64::from).or_else(|_| self.parse_any(field))
+    }
+
+    fn parse_any(self, field: &str) -> Result<f64> {
         let comma_is_decimal =
             !self.has_decimal_point && (self.has_decimal_comma || self.has_semicolons);
         match read(field) {

@@ -17,9 +17,6 @@ pub(crate) fn split(
     fields: &mut Vec<Range<usize>>,
 ) -> Result<usize> {
     let bytes = text.as_bytes();
-    let skip = |from: usize, skipped: &dyn Fn(u8) -> bool| {
-        from + bytes[from..].iter().take_while(|&&byte| skipped(byte)).count()
-    };
     let is_padding = |byte| byte == b' ' || (byte == b'\t' && separator != b'\t');
     let ends_field = |byte| {
         byte == separator || byte == b'\n' || byte == b'\r' || (byte == b'\t' && separator == b' ')
@@ -27,13 +24,21 @@ pub(crate) fn split(
     fields.clear();
     let mut at = start;
     loop {
-        at = skip(at, &is_padding);
-        let quoted = quoted_field(bytes, at).filter(|inside| {
-            let rest = bytes[inside.end + 1..].iter().find(|&&b| ends_field(b) || !is_padding(b));
-            rest.is_none_or(|&byte| ends_field(byte))
-        });
-        let end = skip(quoted.as_ref().map_or(at, |inside| inside.end + 1), &|b| !ends_field(b));
-        let field = trimmed(text, quoted.unwrap_or(at..end));
+        let mut end =
+            skip(bytes, at, |byte| byte.is_ascii_graphic() && byte != separator && byte != b'"');
+        let mut field = at..end;
+        // Nearly every field is bare, and has ended by now.
+        if bytes.get(end).is_some_and(|&byte| !ends_field(byte)) {
+            at = skip(bytes, at, is_padding);
+            let quoted = quoted_field(bytes, at).filter(|inside| {
+                let after =
+                    skip(bytes, inside.end + 1, |byte| is_padding(byte) && !ends_field(byte));
+                bytes.get(after).is_none_or(|&byte| ends_field(byte))
+            });
+            let unquoted = quoted.as_ref().map_or(at, |inside| inside.end + 1);
+            end = skip(bytes, unquoted, |byte| !ends_field(byte));
+            field = trimmed(text, quoted.unwrap_or(at..end));
+        }
         if separator != b' ' || end > at {
             memory::push(fields, field)?;
         }
@@ -42,6 +47,11 @@ pub(crate) fn split(
             Some(_) => at = end + 1,
         }
     }
+}
+
+/// The first position from `start` on whose byte is not to be skipped.
+fn skip(bytes: &[u8], start: usize, is_skipped: impl Fn(u8) -> bool) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| is_skipped(byte)).count()
 }
 
 /// What lies between the quote at `at` and its partner, if there are both.

@@ -128,8 +128,8 @@ fn plan_prj(path: PathBuf, map: &Map, notes: &mut Vec<String>) -> Option<(PathBu
     let text = match &georef.prj {
         // The map and the output differ only in extension, and share it.
         Some(prj) if is_same_file(&prj.path, &path) => return None,
-        Some(prj) => Some(prj.bytes.clone()),
-        None => georef.wkt().map(String::into_bytes),
+        Some(prj) if !georef.has_crs_in_tags() => Some(prj.bytes.clone()),
+        _ => georef.wkt().map(String::into_bytes),
     };
     if text.is_none() && georef.has_crs_in_tags() {
         let code = map.epsg().map(|code| format!(" (EPSG:{code})")).unwrap_or_default();

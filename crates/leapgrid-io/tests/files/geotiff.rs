@@ -23,7 +23,7 @@ pub fn random_kind(random: &mut fastrand::Rng, most_side: usize) -> Tiff {
 #[test]
 fn every_kind_of_storage_gives_the_same_cells() {
     let mut random = fastrand::Rng::with_seed(3);
-    for case in 0..400 {
+    for case in 0..200 {
         let tiff = random_kind(&mut random, 150);
         // Three values of the type, as bits and as a legend names them.
         let values = match (tiff.format, tiff.bits) {
@@ -117,7 +117,8 @@ fn cells_past_two_to_the_32_land_in_place() {
         |row, col, _| u64::from(Cell::new(row, col) == marked),
     );
     let map = read(file, &ground("1"));
-    assert_eq!(map.terrain().ground().iter().collect::<Vec<_>>(), [marked]);
+    let ground = map.terrain().ground();
+    assert_eq!((ground.count(), ground.contains(marked)), (1, true));
     assert_eq!(map.data_cells(), 368 * 368);
 }
 

@@ -44,7 +44,9 @@ fn titles_labels_and_margins_are_skipped_with_a_warning() {
         assert_eq!(drawn(&map), "..~/~#.", "{}", String::from_utf8_lossy(file));
         assert!(warnings(&map).contains(&WarningKind::Layout));
     }
-    assert_eq!(warnings(&read(format!("0,1,2\n{CSV}"), &legend())), [WarningKind::Layout]);
+    for maybe_labelled in ["0,1,2\n1,1,1\n", "1,7\n2,7\n3,7\n", ",10,20\n5,1,1\n"] {
+        assert_eq!(warnings(&read(maybe_labelled, &legend())), [WarningKind::Layout]);
+    }
 }
 
 #[test]

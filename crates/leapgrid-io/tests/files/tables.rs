@@ -48,12 +48,18 @@ fn guard_files_in_every_form() {
 }
 
 #[test]
+fn two_numbers_are_a_cell_not_a_decimal() {
+    let guards = map().parse_guards(b"0,1\n1,2\n").unwrap();
+    assert!(guards.iter().map(|guard| guard.cell).eq([Cell::new(0, 1), Cell::new(1, 2)]));
+}
+
+#[test]
 fn what_is_unclear_is_refused_with_its_place() {
     let queries = |file: &str| message(map().parse_queries(file.as_bytes()));
     assert_says(queries("0,0,0,0\r0,0,2,0\r"), "line 2, column 5: cell 2,0 is off the map");
     assert_says(queries("0,0,0,0\n0,0,1\n"), "line 2, column 5: a number is missing");
     assert_says(queries("0,0,0,0\n0,0,0.5,0\n"), "'0.5' is not a row or column");
-    assert_says(queries("0,0,0,O\n0,0,0,0\n"), "line 1, column");
+    assert_says(queries("0,0,0,O\n0,0,0,0\n"), "line 1, column 7: 'O' is not a number");
     assert_says(queries("x1,y1,x2,y2\n0,0,0,0\n"), "line 1, column 1: expected a header");
     assert_says(queries("1,0,0,0,0\n"), "expected a header");
     assert_says(queries(""), "expected a header");
