@@ -62,7 +62,20 @@ fn a_tiny_map_is_enlarged_with_each_kind_in_its_share() {
     folder.run("info map.txt --picture p.png").quiet();
     let png = Pixels::read(&folder, "p.png");
     let cells = |colour| (png.count(colour) as f64 / (72.0 * 72.0)).round();
-    assert_eq!([0xf5efdc, 0x9fcbe8, 0x3c414b].map(cells), [16.0, 5.0, 4.0]);
+    assert_eq!([0xf0e6c8, 0x9fcbe8, 0x3c414b].map(cells), [16.0, 5.0, 4.0]);
+}
+
+#[test]
+fn a_large_map_keeps_each_colour_in_its_share() {
+    // Stripes whose edges fall inside words, and inside the blocks that are blended.
+    let row = [".".repeat(1001), "~".repeat(599), ".".repeat(2100), "#".repeat(500)].concat();
+    let folder = Folder::with_map(&[row.as_str(); 300].join(" "));
+    folder.run("route map.txt --from 0,0 --to 0,2000 --picture p.png").exits(1);
+    let png = Pixels::read(&folder, "p.png");
+    for (colour, cols) in [(0xf2b93b, 1001), (0x9fcbe8, 599), (0xf0e6c8, 2100), (0x3c414b, 500)] {
+        let share = png.count(colour) as f64 / f64::from(cols * 300 / 9);
+        assert!((share - 1.0).abs() < 0.03, "{colour:x} covers {share} of what it should");
+    }
 }
 
 #[test]
@@ -76,7 +89,7 @@ fn a_large_or_thin_map_gives_a_small_picture() {
     }
     folder.run("info thin.txt --picture p.png").quiet();
     let png = Pixels::read(&folder, "p.png");
-    assert!(png.height < 1600 && png.count(0xf5efdc) > 30 * 1300);
+    assert!(png.height < 1600 && png.count(0xf0e6c8) > 30 * 1300);
 }
 
 #[cfg(unix)]

@@ -66,10 +66,11 @@ pub(super) fn farthest(field: &leapgrid::Field) -> usize {
 struct Painter<'a> {
     view: &'a MapView<'a>,
     frame: &'a Frame,
-    /// Indexed by a cell's bits in `planes`.
+    /// Indexed by a cell's bits in all `planes` but the last.
     looks: [(Surface, Rgb); 64],
-    /// Ground and walls as read, ground and walls after the rules, zones, and nodata.
-    planes: [Option<&'a Mask>; 6],
+    /// Ground and walls as read, ground and walls after the rules, zones, nodata, and
+    /// the reached cells.
+    planes: [Option<&'a Mask>; 7],
     ramp: Vec<Rgb>,
     largest_region: i32,
 }
@@ -84,6 +85,7 @@ impl<'a> Painter<'a> {
             ruled.walls(),
             view.zones(),
             view.nodata,
+            if let Some(Layer::Reached(cells)) = view.layer { Some(cells) } else { None },
         ];
         let looks = std::array::from_fn(|bits| {
             let kind = |pair| [Kind::Gap, Kind::Ground, Kind::Wall, Kind::Wall][pair & 3];
@@ -127,45 +129,55 @@ impl<'a> Painter<'a> {
         Ok(seen)
     }
 
-    /// Adds each cell's weighted colour, and then its weight, to the sum for its dot.
+    /// Adds each cell's weighted colour, and then its weight, to the sum for its dot. Cells come
+    /// in runs that look alike, and a run's colour is worked out once.
     fn add_row(&self, row: usize, numbers: &[i32], sums: &mut [[u64; 4]]) -> u8 {
         let cols = &self.frame.cols;
-        let words = |col| self.planes.map(|plane| plane.map_or(0, |mask| word(mask, row, col)));
-        let mut planes = words(cols.cells.start);
-        let mut seen = 0;
-        for (first, sum) in cols.cells.clone().step_by(cols.block).zip(sums) {
-            let block = first..(first + cols.block).min(cols.cells.end);
-            for (col, &number) in block.clone().zip(&numbers[block]) {
-                if col % 64 == 0 {
-                    planes = words(col);
-                }
-                let (colour, weight) = match self.answer(Cell::new(row, col), number) {
+        let (mut col, mut seen) = (cols.cells.start, 0);
+        while col < cols.cells.end {
+            let (bits, alike) = self.bits_from(Cell::new(row, col));
+            let rest = &numbers[col..(col + alike).min(cols.cells.end)];
+            for run in rest.chunk_by(PartialEq::eq) {
+                let (surface, own_colour) = self.looks[bits % self.looks.len()];
+                let (colour, weight) = match self.answer(bits >= self.looks.len(), run[0]) {
                     Some(colour) => (colour, ANSWER_WEIGHT),
                     None => {
-                        let bit = |plane: usize| (planes[plane] >> (col % 64) & 1) << plane;
-                        let (surface, colour) =
-                            self.looks[(0..planes.len()).map(bit).sum::<u64>() as usize];
                         seen |= 1 << surface as u8;
-                        (
-                            colour,
-                            if matches!(surface, Surface::Gap | Surface::NoData) { 1 } else { 2 },
-                        )
+                        let is_empty = matches!(surface, Surface::Gap | Surface::NoData);
+                        (own_colour, if is_empty { 1 } else { 2 })
                     }
                 };
-                for (sum, channel) in sum.iter_mut().zip(colour) {
-                    *sum += u64::from(channel) * weight;
+                let addend = [colour[0], colour[1], colour[2], 1].map(|n| u64::from(n) * weight);
+                let (end, mut dot) = (col + run.len(), cols.dot(col));
+                while col < end {
+                    let next = end.min(cols.cells.start + (dot + 1) * cols.block);
+                    for (sum, addend) in sums[dot].iter_mut().zip(addend) {
+                        *sum += addend * (next - col) as u64;
+                    }
+                    (col, dot) = (next, dot + 1);
                 }
-                sum[3] += weight;
             }
         }
         seen
     }
 
+    /// A cell's bit in each plane, and how many cells from it on, within its word, have the same.
+    fn bits_from(&self, Cell { row, col }: Cell) -> (usize, usize) {
+        let (mut bits, mut alike) = (0, 64 - col % 64);
+        for (index, plane) in self.planes.iter().enumerate() {
+            let word = plane.map_or(0, |mask| word(mask, row, col)) >> (col % 64);
+            let same = if word & 1 == 1 { word.trailing_ones() } else { word.trailing_zeros() };
+            bits |= (word as usize & 1) << index;
+            alike = alike.min(same as usize);
+        }
+        (bits, alike)
+    }
+
     /// The layer's colour for a cell whose moves or label are `number`, if it has one.
     #[inline]
-    fn answer(&self, cell: Cell, number: i32) -> Option<Rgb> {
+    fn answer(&self, is_reached: bool, number: i32) -> Option<Rgb> {
         match self.view.layer? {
-            Layer::Reached(cells) => cells.contains(cell).then_some(palette::REACHED),
+            Layer::Reached(_) => is_reached.then_some(palette::REACHED),
             Layer::Field(field) => {
                 let moves = usize::try_from(number).ok()?;
                 Some(self.ramp[moves * (RAMP_STEPS - 1) / farthest(field).max(1)])

@@ -121,7 +121,8 @@ impl Sheet<'_> {
         let (lines, width) = (RouteLines::new(route, &self.frame), self.line_width());
         let pen = Pen::solid(palette::ROUTE, 3.0);
         if !lines.steps.is_empty() {
-            self.legend.add(Sample::Line(pen), if lines.jumps.is_empty() { "route" } else { "step" });
+            self.legend
+                .add(Sample::Line(pen), if lines.jumps.is_empty() { "route" } else { "step" });
         }
         if !lines.jumps.is_empty() {
             self.legend.add(Sample::Line(Pen { dashed: true, ..pen }), "jump");

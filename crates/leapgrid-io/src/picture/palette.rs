@@ -12,7 +12,7 @@ pub(super) const INK: Rgb = hex(0x1d2129);
 pub(super) const FAINT: Rgb = hex(0x5d6470);
 pub(super) const RULE: Rgb = hex(0xd5d8dd);
 
-pub(super) const GROUND: Rgb = hex(0xf5efdc);
+pub(super) const GROUND: Rgb = hex(0xf0e6c8);
 pub(super) const GAP: Rgb = hex(0x9fcbe8);
 pub(super) const WALL: Rgb = hex(0x3c414b);
 /// Ground and gap step back when an answer is painted over the map.
@@ -21,7 +21,7 @@ pub(super) const MUTED_GAP: Rgb = hex(0xe6edf3);
 pub(super) const ZONE: Rgb = hex(0xd68fb6);
 pub(super) const ZONE_OVER_GAP: Rgb = hex(0xb985b4);
 pub(super) const TOO_NARROW: Rgb = hex(0x8b8f98);
-pub(super) const TOO_SMALL: Rgb = hex(0xdcd3b4);
+pub(super) const TOO_SMALL: Rgb = hex(0xcfc39c);
 pub(super) const REACHED: Rgb = hex(0xf2b93b);
 
 pub(super) const START: Rgb = hex(0x009e73);
