@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use leapgrid_io::picture::{Picture, PictureFormat};
 use leapgrid_io::{Map, Outputs, RasterOutput};
 
@@ -22,6 +22,10 @@ pub struct Files {
 impl Files {
     pub fn claim(inputs: &[&Path], picture: Option<&Path>, needs: &Needs) -> Result<Self> {
         let paths: Vec<_> = picture.iter().chain(&needs.other_outputs).collect();
+        ensure!(
+            paths.iter().all(|path| path.as_os_str() != "-"),
+            "an output file needs a name, not -; standard output holds the answer"
+        );
         if !paths.is_empty() || needs.raster.is_some() {
             clean_up_on_interrupt();
         }

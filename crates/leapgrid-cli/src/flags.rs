@@ -36,7 +36,7 @@ pub struct MapFlags {
     pub picture: Option<PathBuf>,
 
     /// Threads to work on [default: one a core]
-    #[arg(long, value_name = "N", help_heading = "Options")]
+    #[arg(long, value_name = "N", help_heading = None)]
     pub threads: Option<NonZeroUsize>,
 }
 

@@ -94,11 +94,7 @@ impl Judge<'_> {
     }
 
     fn mazes(&mut self, input: impl BufRead) -> Result<()> {
-        let mut mazes = Mazes::new(input, self.options).peekable();
-        if mazes.peek().is_none() {
-            self.console.warn(format_args!("{} holds no maze", self.name));
-        }
-        for maze in mazes {
+        for maze in Mazes::new(input, self.options) {
             let maze = maze.map_err(|error| self.fault(error))?;
             let route = maze.route()?;
             self.answer(Maze::verdict(route.is_some()))?;

@@ -107,6 +107,7 @@ fn outputs_are_checked_before_the_search() {
         ("-o out.bmp", "out.bmp"),
         ("--picture out.jpg", ".png or .svg"),
         ("--picture missing/out.png", "missing/out.png"),
+        ("--table -", "needs a name"),
         ("--table examples", "folder"),
         ("--table same.svg --picture same.svg", "two outputs"),
     ] {

@@ -97,6 +97,7 @@ fn sizes_above_the_limits_are_answered() {
 #[test]
 fn a_maze_fault_names_its_place_after_the_earlier_answers() {
     let folder = Folder::new();
+    folder.feed("judge maze", "\n").fails("line 2, column 1: the input ends before the first maze");
     for (rest, message) in [
         (&b"V0H\n00\n00D\n"[..], "line 6, column 3: this row has 2 cells"),
         (b"V0H\n  0000\n00D\n", "line 6, column 6: this row has 4 cells"),
@@ -155,7 +156,6 @@ fn doubtful_input_is_answered_with_a_warning() {
     let run = folder.feed("judge swamp", "1 3 2 *o*\n1 2 1 3\n1 1 1 2\n-1 -1\n1 1 1 3\n");
     run.warns("line 2: the start, row 1 column 2, is on a gap").warns("line 3: the goal");
     assert_eq!(run.warns("line 5").exits(0), "THERE IS NO TRY\n".repeat(2));
-    assert_eq!(folder.feed("judge maze", "\n").warns("no maze").exits(0), "");
 }
 
 #[test]
@@ -196,7 +196,6 @@ fn strict_holds_the_limits() {
         ("V\nH\nD\n\n\n".into(), "line 1, column 2: a row must have 2 to 20 cells"),
         (MAZE.into(), "line 5, column 1: the input ends before its two closing empty lines"),
         (format!("{MAZE}\n{MAZE}\n"), "line 6, column 1: more input"),
-        (String::new(), "line 1, column 1: the input ends before the first maze"),
     ] {
         folder.feed("judge maze --strict", input).fails(message);
     }

@@ -137,7 +137,7 @@ impl<R: BufRead> Mazes<R> {
         }
         match self.empty_lines {
             _ if !rows.is_empty() => rows.finish(strict).map(Some),
-            None if strict => Err(self.lines.cut_short("the first maze")),
+            None => Err(self.lines.cut_short("the first maze")),
             Some(..2) if strict => Err(self.lines.cut_short("its two closing empty lines")),
             _ => Ok(None),
         }
