@@ -49,6 +49,8 @@ pub enum Command {
 /// The whole interface, for parsing and for help, completions and manual pages.
 pub fn interface() -> clap::Command {
     Cli::command().mut_subcommands(|command| {
+        // So that a negative count is refused as a value, and not taken for an unknown flag.
+        let command = command.allow_negative_numbers(true);
         let on_a_map = command.get_arguments().any(|flag| flag.get_id() == "map");
         match command.get_after_help().filter(|_| on_a_map) {
             Some(examples) => {

@@ -63,6 +63,7 @@ fn options_that_do_not_fit_are_errors() {
         ("route map.txt --from V --to H --guard V@wide", "wide"),
         ("route map.txt --from V --to Q", "Q"),
         ("route map.txt --from -1,0 --to H", "-1,0"),
+        ("field map.txt --from V --max-moves -1", "invalid value '-1' for '--max-moves"),
         ("route - --queries -", "standard input"),
         ("route missing.txt --from V --to H", "missing.txt"),
         ("min-range map.txt --from V --to H --range 2", "finds the range"),
