@@ -1,39 +1,49 @@
 //! Chooses vector instructions at run time. Every kernel is one generic body, compiled per CPU.
 
-/// The instructions that a kernel may use: the best there are, except in tests.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cpu {
-    #[cfg(test)]
-    portable: bool,
-}
+use fearless_simd::Level;
 
 #[cfg(test)]
 thread_local! {
-    /// Makes kernels built on this thread use the baseline instructions.
+    /// Makes the kernels built on this thread use only what every CPU has.
     pub(crate) static PORTABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
-impl Cpu {
-    pub fn get() -> Self {
-        Self {
-            #[cfg(test)]
-            portable: PORTABLE.get(),
-        }
+/// The instructions that kernels may use.
+pub(crate) fn detect() -> Level {
+    #[cfg(test)]
+    if PORTABLE.get() {
+        return Level::baseline();
     }
-
-    /// Runs `work`. Only what is inlined into it gains, so mark it and its callees
-    /// `#[inline(always)]`.
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[cfg(test)]
-        if self.portable {
-            return work();
-        }
-        with_best(work)
-    }
+    Level::new()
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn with_best<R, F: FnOnce() -> R>(work: F) -> R {
-    work()
+/// Evaluates `$work` with `$simd` as the token of a [`Level`]. Only what is inlined into it
+/// gains, so mark its callees `#[inline(always)]`.
+///
+/// On x86-64 it is built for AVX2 and SSE2 alone, as those are the two paths the tests can run.
+#[cfg(target_arch = "x86_64")]
+macro_rules! on_cpu {
+    ($level:expr, $simd:pat => $work:expr) => {
+        match ($level.as_avx2(), $level.as_sse2()) {
+            (Some(avx2), _) => fearless_simd::Simd::vectorize(
+                avx2,
+                #[inline(always)]
+                || {
+                    let $simd = avx2;
+                    $work
+                },
+            ),
+            (None, Some($simd)) => $work,
+            (None, None) => unreachable!("every x86-64 CPU has SSE2"),
+        }
+    };
 }
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! on_cpu {
+    ($level:expr, $simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($level, $simd => $work)
+    };
+}
+
+pub(crate) use on_cpu;

@@ -99,8 +99,9 @@ struct Canvas(Vec<u64>);
 
 impl Sink for Canvas {
     #[inline(always)]
-    fn wanted(&self, index: usize) -> u64 {
-        !self.0[index]
+    fn wanted_row<const N: usize>(&self, index: usize) -> [u64; N] {
+        let row = &self.0[index..index + N];
+        std::array::from_fn(|x| !row[x])
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::cpu::Cpu;
+use crate::cpu::{self, on_cpu};
 use crate::{Cell, Error, Result, memory};
 
 /// A set of cells on a map, at one bit a cell.
@@ -102,10 +102,11 @@ impl Mask {
 
     /// How many cells the set holds.
     pub fn count(&self) -> u64 {
-        Cpu::get().run(
-            #[inline(always)]
-            || self.words.iter().map(|word| u64::from(word.count_ones())).sum(),
-        )
+        let mut cells = 0;
+        on_cpu!(cpu::detect(), _ => for word in &self.words {
+            cells += u64::from(word.count_ones());
+        });
+        cells
     }
 
     /// Whether the set holds no cell.

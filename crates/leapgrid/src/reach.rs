@@ -127,6 +127,12 @@ impl Reach {
         Self::new(range, Metric::Euclidean)
     }
 
+    /// The Euclidean reach that crosses `width` cells of open ground: one cell more, since range
+    /// runs centre to centre, and at least 1.5.
+    pub fn across_gap(width: f64) -> Result<Self> {
+        Self::euclidean((check_length("the gap width", width)? + 1.0).max(1.5))
+    }
+
     /// The longest move, in cells.
     pub fn range(self) -> f64 {
         self.range

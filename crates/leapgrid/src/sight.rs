@@ -7,9 +7,14 @@ use crate::{Cell, Mask};
 
 /// Whether the line between two cells' centres touches no wall.
 pub(crate) fn is_clear(walls: &Mask, a: Cell, b: Cell) -> bool {
+    line(a, b).all(|span| walls.first_in::<true>(span) > span.last)
+}
+
+/// The cells that the line between two cells' centres touches, row by row.
+pub(crate) fn line(a: Cell, b: Cell) -> impl Iterator<Item = Span> {
     let (top, bottom) = (a.min(b), a.max(b));
     let (dy, dx) = (bottom.row - top.row, bottom.col.abs_diff(top.col));
-    (0..=dy).all(|y| {
+    (0..=dy).map(move |y| {
         // The offsets x with 2·|y·dx − x·dy| <= dy + dx. The products can pass 32 bits.
         let (centre, slack, unit) = (2 * y as u64 * dx as u64, (dy + dx) as u64, 2 * dy as u64);
         let (near, far) = match (centre + slack).checked_div(unit) {
@@ -23,7 +28,7 @@ pub(crate) fn is_clear(walls: &Mask, a: Cell, b: Cell) -> bool {
         } else {
             (top.col - far, top.col - near)
         };
-        walls.first_in::<true>(Span { row: top.row + y, first, last }) > last
+        Span { row: top.row + y, first, last }
     })
 }
 

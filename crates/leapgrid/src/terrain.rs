@@ -2,8 +2,8 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::search::wave::Wave;
-use crate::walls::{self, WallIndex};
-use crate::{Cell, Mask, Result, Watch, memory};
+use crate::walls::Walls;
+use crate::{Cell, Mask, Result, Watch};
 
 /// What a cell is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,10 +42,8 @@ pub struct Terrain {
 
 struct Planes {
     ground: Mask,
-    walls: Option<Mask>,
+    walls: Option<Walls>,
     ground_cells: OnceLock<u64>,
-    blocked_corners: OnceLock<Vec<u64>>,
-    wall_index: OnceLock<WallIndex>,
     idle_waves: Mutex<Vec<Wave>>,
 }
 
@@ -55,18 +53,12 @@ impl Terrain {
         if let Some(walls) = &walls {
             ground.check_same_size(walls)?;
         }
-        let walls = walls.filter(|walls| !walls.is_empty());
+        let walls = walls.and_then(Walls::new);
         if let Some(walls) = &walls {
-            ground.combine(walls, |ground, wall| ground & !wall);
+            ground.combine(walls.mask(), |ground, wall| ground & !wall);
         }
-        let planes = Planes {
-            ground,
-            walls,
-            ground_cells: OnceLock::new(),
-            blocked_corners: OnceLock::new(),
-            wall_index: OnceLock::new(),
-            idle_waves: Mutex::default(),
-        };
+        let planes =
+            Planes { ground, walls, ground_cells: OnceLock::new(), idle_waves: Mutex::default() };
         Ok(Self { planes: Arc::new(planes), watch: Watch::new() })
     }
 
@@ -100,7 +92,7 @@ impl Terrain {
 
     /// The walls, or `None` if there is not one.
     pub fn walls(&self) -> Option<&Mask> {
-        self.planes.walls.as_ref()
+        self.indexed_walls().map(Walls::mask)
     }
 
     /// What `cell` is, or `None` if it is off the map.
@@ -129,14 +121,8 @@ impl Terrain {
         *self.planes.ground_cells.get_or_init(|| self.ground().count())
     }
 
-    /// `walls` must be this terrain's.
-    pub(crate) fn blocked_corners(&self, walls: &Mask) -> Result<&Vec<u64>> {
-        memory::cached(&self.planes.blocked_corners, || walls::blocked_corners(walls))
-    }
-
-    /// `walls` must be this terrain's.
-    pub(crate) fn wall_index(&self, walls: &Mask) -> Result<&WallIndex> {
-        memory::cached(&self.planes.wall_index, || WallIndex::new(walls))
+    pub(crate) fn indexed_walls(&self) -> Option<&Walls> {
+        self.planes.walls.as_ref()
     }
 
     pub(crate) fn take_wave(&self) -> Result<Wave> {

@@ -1,8 +1,8 @@
 //! What it would take: the least range that connects, and the least guard radius that cuts.
 //! Both are monotone, so they bisect over integer distance keys.
 
+use crate::no_route::blocked_end;
 use crate::reach::Shape;
-use crate::scene::blocked_end;
 use crate::{Cell, Metric, Place, Reach, Reason, Result, Route, Scene, Search, Terrain};
 
 /// The least range that connects two places. Made by [`Terrain::min_range`].

@@ -6,7 +6,7 @@ use crate::{Cell, Mask, Place, Result, memory};
 pub(crate) const FIRST_COL: u64 = 0x0101_0101_0101_0101;
 pub(crate) const LAST_COL: u64 = FIRST_COL << 7;
 
-/// Rings of empty tiles around the map, so that short-range kernels need no edge cases.
+/// Rings of empty tiles around the map, so that a block that overhangs it is no special case.
 pub(crate) const MARGIN: usize = 3;
 
 /// Some cells of one tile.
@@ -14,6 +14,15 @@ pub(crate) const MARGIN: usize = 3;
 pub(crate) struct Tile {
     pub index: usize,
     pub bits: u64,
+}
+
+#[inline(always)]
+pub(crate) fn count_cells(tiles: &[Tile]) -> u64 {
+    let mut cells = 0;
+    for tile in tiles {
+        cells += u64::from(tile.bits.count_ones());
+    }
+    cells
 }
 
 /// A rectangle of cells or of tiles, both ends included.
@@ -134,7 +143,8 @@ impl Layout {
         }
     }
 
-    /// Gives `take` every tile of `mask`, empty ones too, in order.
+    /// Gives `take` the tiles of `mask` that are not empty, in order. Leaving the others unwritten
+    /// means that open sea takes no memory.
     #[inline(always)]
     pub fn split(&self, mask: &Mask, mut take: impl FnMut(Tile)) {
         let per_row = mask.cols().div_ceil(64);
@@ -142,8 +152,13 @@ impl Layout {
             for word in 0..per_row {
                 let rows = std::array::from_fn(|y| *band.get(y * per_row + word).unwrap_or(&0));
                 let indices = self.index(row, word * 8)..self.index(row, self.cols);
+                if rows.iter().fold(0, |any, row| any | row) == 0 {
+                    continue;
+                }
                 for (bits, index) in transpose_bytes(rows).into_iter().zip(indices) {
-                    take(Tile { index, bits });
+                    if bits != 0 {
+                        take(Tile { index, bits });
+                    }
                 }
             }
         }
@@ -173,7 +188,7 @@ impl Layout {
         let mut outcome = Ok(());
         for mask in &place.masks {
             self.split(mask, |tile| {
-                if tile.bits != 0 && outcome.is_ok() {
+                if outcome.is_ok() {
                     outcome = memory::push(&mut tiles, tile);
                 }
             });
@@ -195,14 +210,4 @@ fn transpose_bytes(mut words: [u64; 8]) -> [u64; 8] {
         }
     }
     words
-}
-
-/// Swaps a tile's rows and columns.
-#[inline(always)]
-pub(crate) fn transpose(mut bits: u64) -> u64 {
-    for (shift, keep) in [(7, 0xaa_00aa_00aa_00aa), (14, 0xcccc_0000_cccc), (28, 0xf0f0_f0f0)] {
-        let swap = (bits ^ bits >> shift) & keep;
-        bits ^= swap ^ swap << shift;
-    }
-    bits
 }

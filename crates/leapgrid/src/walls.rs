@@ -1,14 +1,53 @@
-//! What the searches work out once about a terrain's walls.
+//! A terrain's walls, and what the searches work out about them on first use.
+
+use std::sync::OnceLock;
 
 use crate::tiles::{FIRST_COL, LAST_COL, Layout, Rect};
 use crate::{Mask, Result, memory};
 
-/// For each cell, whether the 2×2 block that it is the top left of holds a wall. A diagonal step
-/// crosses the middle of such a block.
-pub(crate) fn blocked_corners(walls: &Mask) -> Result<Vec<u64>> {
+pub(crate) struct Walls {
+    mask: Mask,
+    tiles: OnceLock<Vec<u64>>,
+    blocked_corners: OnceLock<Vec<u64>>,
+    index: OnceLock<WallIndex>,
+}
+
+impl Walls {
+    /// `None` if there is not one wall.
+    pub fn new(mask: Mask) -> Option<Self> {
+        let (tiles, blocked_corners, index) = Default::default();
+        (!mask.is_empty()).then_some(Self { mask, tiles, blocked_corners, index })
+    }
+
+    pub fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    /// The walls as a plane of tiles.
+    pub fn tiles(&self) -> Result<&Vec<u64>> {
+        memory::cached(&self.tiles, || tiled(&self.mask))
+    }
+
+    /// A plane of tiles that says for each cell whether the 2×2 block that it is the top left of
+    /// holds a wall. A diagonal step crosses the middle of such a block.
+    pub fn blocked_corners(&self) -> Result<&Vec<u64>> {
+        memory::cached(&self.blocked_corners, || blocked_corners(&self.mask))
+    }
+
+    pub fn index(&self) -> Result<&WallIndex> {
+        memory::cached(&self.index, || WallIndex::new(&self.mask))
+    }
+}
+
+fn tiled(walls: &Mask) -> Result<Vec<u64>> {
     let layout = Layout::of(walls);
     let mut plane = memory::zeroed::<u64>(layout.len())?;
     layout.split(walls, |tile| plane[tile.index] = tile.bits);
+    Ok(plane)
+}
+
+fn blocked_corners(walls: &Mask) -> Result<Vec<u64>> {
+    let (layout, mut plane) = (Layout::of(walls), tiled(walls)?);
     for index in 0..plane.len() - 1 {
         plane[index] |= (plane[index] >> 1 & !LAST_COL) | (plane[index + 1] & FIRST_COL) << 7;
     }
@@ -28,8 +67,7 @@ pub(crate) struct WallIndex {
 }
 
 impl WallIndex {
-    /// `walls` must not be empty.
-    pub fn new(walls: &Mask) -> Result<Self> {
+    fn new(walls: &Mask) -> Result<Self> {
         let mut bounds = Rect::EMPTY;
         for row in 0..walls.rows() {
             let words = walls.row(row);
@@ -60,6 +98,15 @@ impl WallIndex {
             }
         }
         Ok(Self { bounds, sums })
+    }
+
+    /// Whether there is a wall within `radius` tiles of one, along both axes.
+    #[inline(always)]
+    pub fn any_around(&self, layout: &Layout, index: usize, radius: usize) -> bool {
+        // Comparing indices first spares most tiles the division into row and column.
+        let top = layout.index((self.bounds.top as usize).saturating_sub(radius), 0);
+        let bottom = layout.index(self.bounds.bottom as usize + radius + 1, 0);
+        (top..bottom).contains(&index) && self.any_in(layout.rect(index).grown(radius))
     }
 
     #[inline(always)]

@@ -1,229 +1,78 @@
-//! Jumps among walls. The wall-blind kernels propose cells; those with no wall between them and
-//! their source are taken as they are, and the rest are settled by casting shadows.
+//! Jumps among walls. Tiles with no wall in range go to the wall-blind kernels, and the others
+//! to [`lines`](super::lines) or [`shadows`](super::shadows), by the range.
 
-use std::ops::ControlFlow;
-
+use super::lines::{self, Lines};
+use super::shadows::{self, Shadows};
 use super::{Grower, Sink};
+use crate::cpu::on_cpu;
 use crate::reach::Shape;
-use crate::sight::Caster;
-use crate::span::Span;
-use crate::tiles::{Layout, Rect, Tile};
-use crate::walls::WallIndex;
-use crate::{Cell, Mask, Result, Watch, memory};
+use crate::tiles::Tile;
+use crate::walls::Walls;
+use crate::{Result, Watch, memory};
 
-/// With more doubtful cells than this for each source, most lie in shadow, and it is cheaper to
-/// look from every source than from every doubtful cell.
-const DOUBTS_PER_SOURCE: u64 = 3;
-
-/// Buffers that [`Jumps`] reuses. The planes are all zero between calls.
-#[derive(Debug)]
+/// Buffers that [`Jumps`] reuses.
+#[derive(Debug, Default)]
 pub(crate) struct Scratch {
+    blind: super::Scratch,
     near_walls: Vec<Tile>,
     in_the_open: Vec<Tile>,
-    doubts: Vec<u64>,
-    doubtful_tiles: Vec<usize>,
-    sources: Mask,
-    caster: Caster,
+    lines: Option<Box<lines::Scratch>>,
+    shadows: Option<shadows::Scratch>,
 }
 
-impl Scratch {
-    pub fn new(map: &Mask) -> Result<Self> {
-        Ok(Self {
-            near_walls: Vec::new(),
-            in_the_open: Vec::new(),
-            doubts: memory::zeroed(Layout::of(map).len())?,
-            doubtful_tiles: Vec::new(),
-            sources: Mask::new(map.rows(), map.cols())?,
-            caster: Caster::default(),
-        })
-    }
+/// Grows cells by one shape, as far as walls let them.
+#[derive(Debug)]
+pub(crate) struct Jumps {
+    grower: Grower,
+    lines: Option<Lines>,
 }
 
-/// Passes on the offers that no wall can block, and notes the others as doubts.
-struct Sieve<'a, S> {
-    jumps: &'a Jumps<'a>,
-    source: Rect,
-    doubts: &'a mut [u64],
-    doubtful_tiles: &'a mut Vec<usize>,
-    sink: &'a mut S,
-}
-
-impl<S: Sink> Sink for Sieve<'_, S> {
-    #[inline(always)]
-    fn wanted(&self, index: usize) -> u64 {
-        self.sink.wanted(index)
+impl Jumps {
+    pub fn new(grower: Grower, shape: &Shape, among_walls: bool) -> Self {
+        let short = among_walls && shape.radius() <= lines::MAX_RADIUS;
+        Self { grower, lines: short.then(|| Lines::new(shape)) }
     }
 
-    #[inline(always)]
-    fn offer(&mut self, index: usize, bits: u64) {
-        let bits = bits & self.sink.wanted(index);
-        if bits == 0 {
-            return;
-        }
-        if self.jumps.index.any_in(self.source.union(self.jumps.grower.layout.rect(index))) {
-            if self.doubts[index] == 0 {
-                self.doubtful_tiles.push(index);
-            }
-            self.doubts[index] |= bits;
-        } else {
-            self.sink.offer(index, bits);
-        }
-    }
-
-    #[inline(always)]
-    fn source(&mut self, tiles: impl FnOnce() -> Rect) {
-        self.source = tiles();
-    }
-}
-
-pub(crate) struct Jumps<'a> {
-    pub grower: &'a Grower,
-    pub shape: &'a Shape,
-    pub walls: &'a Mask,
-    pub index: &'a WallIndex,
-    pub watch: &'a Watch,
-}
-
-impl Jumps<'_> {
     /// Offers `sink` exactly the cells that are in range and in sight of one of `tiles`.
     pub fn grow(
         &self,
         tiles: &[Tile],
+        shape: &Shape,
+        walls: Option<&Walls>,
+        watch: &Watch,
         scratch: &mut Scratch,
-        blind: &mut super::Scratch,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        let layout = &self.grower.layout;
-        let radius = self.shape.radius().div_ceil(8);
-        let near_wall = |tile: &Tile| self.index.any_in(layout.rect(tile.index).grown(radius));
+        let Scratch { blind, near_walls, in_the_open, lines, shadows } = scratch;
+        let (grower, layout) = (&self.grower, &self.grower.layout);
+        let Some(walls) = walls else { return grower.grow(tiles, blind, sink) };
+        let (index, radius) = (walls.index()?, shape.radius().div_ceil(8));
+        let near_wall = |tile: &Tile| index.any_around(layout, tile.index, radius);
         if !tiles.iter().any(near_wall) {
-            return self.grower.grow(tiles, blind, sink);
+            return grower.grow(tiles, blind, sink);
         }
-        scratch.near_walls.clear();
-        scratch.in_the_open.clear();
+        near_walls.clear();
+        in_the_open.clear();
         for tile in tiles {
-            let list =
-                if near_wall(tile) { &mut scratch.near_walls } else { &mut scratch.in_the_open };
-            memory::push(list, *tile)?;
+            memory::push(
+                if near_wall(tile) { &mut *near_walls } else { &mut *in_the_open },
+                *tile,
+            )?;
         }
-        self.grower.grow(&scratch.in_the_open, blind, sink)?;
-        if self.grow_enclosed(scratch, (2 * radius).pow(2).min(layout.len()) / 8, sink) {
+        grower.grow(in_the_open, blind, sink)?;
+
+        if let Some(kernel) = &self.lines {
+            let (walls, scratch) = (walls.tiles()?, lines.get_or_insert_default());
+            on_cpu!(grower.cpu, simd => for &tile in near_walls.iter() {
+                kernel.grow(simd, layout, walls, tile, scratch, sink);
+            });
             return Ok(());
         }
-
-        let Scratch { near_walls, doubts, doubtful_tiles, .. } = scratch;
-        let mut sieve = Sieve { jumps: self, source: Rect::EMPTY, doubts, doubtful_tiles, sink };
-        self.grower.grow(near_walls, blind, &mut sieve)?;
-        self.settle_doubts(scratch, sink)
-    }
-
-    /// In a small room, looking around costs less than the wall-blind kernel, which would sweep
-    /// all that lies behind the walls. Tries that for `budget` spans, and says if it was enough.
-    fn grow_enclosed(
-        &self,
-        scratch: &mut Scratch,
-        mut budget: usize,
-        sink: &mut impl Sink,
-    ) -> bool {
-        let Scratch { near_walls, caster, .. } = scratch;
-        budget > near_walls.len()
-            && near_walls.iter().flat_map(|&tile| self.grower.layout.cells(tile)).all(|cell| {
-                budget = budget.saturating_sub(self.spread_from(cell, caster, sink));
-                budget > 0
-            })
-    }
-
-    fn settle_doubts(&self, scratch: &mut Scratch, sink: &mut impl Sink) -> Result<()> {
-        let Scratch { near_walls, doubts, doubtful_tiles, sources, caster, .. } = scratch;
-        let layout = &self.grower.layout;
-        let count = |bits: u64| u64::from(bits.count_ones());
-        let doubtful: u64 =
-            doubtful_tiles.iter().map(|&index| count(doubts[index] & sink.wanted(index))).sum();
-        let source_count: u64 = near_walls.iter().map(|tile| count(tile.bits)).sum();
-
-        if doubtful > DOUBTS_PER_SOURCE * source_count {
-            for &tile in near_walls.iter() {
-                self.watch.check()?;
-                for cell in layout.cells(tile) {
-                    self.spread_from(cell, caster, sink);
-                }
-            }
-        } else if doubtful > 0 {
-            near_walls.iter().for_each(|&tile| toggle(sources, layout, tile));
-            for &index in doubtful_tiles.iter() {
-                self.watch.check()?;
-                for cell in layout.cells(Tile { index, bits: doubts[index] & sink.wanted(index) }) {
-                    // One source that is found settles many other doubts too.
-                    if sink.wanted(index) & layout.tile(cell).bits != 0
-                        && let Some(source) = self.source_seen_from(cell, sources, caster)
-                    {
-                        self.spread_from(source, caster, sink);
-                    }
-                }
-            }
-            near_walls.iter().for_each(|&tile| toggle(sources, layout, tile));
-        }
-        doubtful_tiles.drain(..).for_each(|index| doubts[index] = 0);
-        Ok(())
-    }
-
-    /// Offers all that one cell reaches, and returns how many offers that took.
-    fn spread_from(&self, cell: Cell, caster: &mut Caster, sink: &mut impl Sink) -> usize {
-        let mut offers = 0;
-        let _: ControlFlow<()> = self.grower.cpu.run(
-            #[inline(always)]
-            || {
-                caster.cast(
-                    self.walls,
-                    cell,
-                    &self.shape.half_widths,
-                    #[inline(always)]
-                    |span| {
-                        let row_start = self.grower.layout.index(span.row / 8, 0);
-                        for (col, bits) in span.pieces::<8>() {
-                            sink.offer(row_start + col, bits << (span.row % 8 * 8));
-                            offers += 1;
-                        }
-                        ControlFlow::Continue(())
-                    },
-                )
-            },
-        );
-        offers
-    }
-
-    fn source_seen_from(&self, cell: Cell, sources: &Mask, caster: &mut Caster) -> Option<Cell> {
-        let found = self.grower.cpu.run(
-            #[inline(always)]
-            || {
-                caster.cast(
-                    self.walls,
-                    cell,
-                    &self.shape.half_widths,
-                    #[inline(always)]
-                    |span| {
-                        let first = sources.first_in::<true>(span);
-                        if first > span.last {
-                            return ControlFlow::Continue(());
-                        }
-                        // The nearest source has the most reach left beyond this cell.
-                        let before = Span { first, last: cell.col.clamp(first, span.last), ..span };
-                        ControlFlow::Break(Cell::new(
-                            span.row,
-                            sources.last_in(before).unwrap_or(first),
-                        ))
-                    },
-                )
-            },
-        );
-        found.break_value()
-    }
-}
-
-/// Flips a tile's cells in a mask.
-fn toggle(mask: &mut Mask, layout: &Layout, tile: Tile) {
-    let (row, col) = layout.position(tile.index);
-    for (row, cells) in (row * 8..mask.rows()).zip(tile.bits.to_le_bytes()) {
-        mask.row_mut(row)[col / 8] ^= u64::from(cells) << (col % 8 * 8);
+        let scratch = match shadows {
+            Some(scratch) => scratch,
+            none => none.insert(shadows::Scratch::new(walls.mask())?),
+        };
+        Shadows { grower, shape, walls: walls.mask(), index, watch }
+            .grow(near_walls, scratch, blind, sink)
     }
 }

@@ -1,24 +1,28 @@
-//! Long jumps. Cells are grouped in blocks so small that all of a block is in range of each of
-//! its cells. Outside the block only its outline matters: east of it, each row's eastmost cell,
-//! and so on. Blocks grow with the range, which keeps the cost per cell flat.
+//! Long jumps. Outside a rectangle, only the outline of the cells in it matters: east of it, each
+//! row's eastmost cell, and so on. Cells are gathered in clusters of blocks so small that all of a
+//! cluster is in range of each of its cells. Clusters grow with the range, which keeps the cost
+//! per cell flat. Where even one block is too large for that, its inside is grown by shifts.
+
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
 
 use super::Sink;
-use crate::cpu::Cpu;
+use super::blocks::{Block, Lanes, SIDE, four};
+use crate::mask::set_bits;
 use crate::reach::Shape;
-use crate::tiles::{Layout, Rect, Tile, transpose};
+use crate::tiles::{Layout, Rect, Tile};
 use crate::{Result, memory};
 
 /// Stands for no cell, and for no reach. The sum of two does not overflow.
 const NONE: i32 = -(1 << 29);
 
-/// One value for each row, or each column, of a tile.
-type Lanes = [i32; 8];
-
 #[derive(Debug)]
 pub(super) struct Outlines {
-    /// Tiles along the side of a block.
-    block: usize,
-    /// The radius in tiles, rounded up.
+    /// Blocks along the side of a cluster.
+    cluster: usize,
+    /// The half-widths, if a block is not all in range of itself.
+    within_block: Option<Vec<u32>>,
+    /// The radius in blocks, rounded up.
     radius: usize,
     /// The half-width at each signed offset from the middle entry, and `NONE` out of range.
     profile: Vec<i32>,
@@ -27,218 +31,264 @@ pub(super) struct Outlines {
 /// Buffers that [`Outlines`] reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// For each block, 1 + the position of its latest tile. All zero between calls.
-    heads: Vec<u32>,
-    /// For each tile, the same for the one before it in its block.
-    links: Vec<u32>,
-    blocks: Vec<u32>,
+    /// For each block, 1 + its position among the sources. All zero between calls.
+    positions: Vec<u32>,
+    sources: Vec<Source>,
+    /// Each source's cluster and position.
+    order: Vec<(u32, u32)>,
     /// West, east, north and south.
     edges: [Edge; 4],
 }
 
-/// One side of a block's outline. A lane is a row of the west or east side, or else a column.
+/// The cells to be grown in one block.
+#[derive(Debug)]
+struct Source {
+    row: u32,
+    col: u32,
+    tiles: [[u64; 4]; 4],
+}
+
+impl Source {
+    fn tile_bounds(&self) -> Rect {
+        let tiles = (0..16).filter(|tile| self.tiles[tile / 4][tile % 4] != 0);
+        let at = |tile: usize| {
+            Rect::at(4 * self.row as usize + tile / 4, 4 * self.col as usize + tile % 4)
+        };
+        tiles.map(at).fold(Rect::EMPTY, Rect::union)
+    }
+}
+
+/// One side of a cluster's outline. A lane is a row of the west or east side, or else a column.
 #[derive(Debug, Default)]
 struct Edge {
     /// Each lane's outermost cell: 0 on the side itself, -1 just inside, and so on.
-    heights: Vec<Lanes>,
-    /// Lanes with their heights, in up to three stretches; see [`Edge::list_peaks`].
-    peaks: Vec<(i32, i32)>,
+    heights: Vec<[[i32; 8]; 4]>,
+    /// For each block along the side, the lanes that have a cell.
+    present: Vec<u32>,
+    /// The lanes that are higher than all that are nearer to one end of the side.
+    peaks: Vec<u32>,
 }
 
 impl Edge {
     #[inline(always)]
-    fn raise(&mut self, group: usize, depth: u32, lanes: u64, inset: impl Fn(u8) -> u32) {
-        let (heights, lanes) = (&mut self.heights[group], lanes.to_le_bytes());
-        for lane in 0..8 {
-            let height = -((8 * depth + inset(lanes[lane])) as i32);
-            heights[lane] = heights[lane].max(if lanes[lane] == 0 { NONE } else { height });
+    fn clear(&mut self, blocks: u32) {
+        self.heights.clear();
+        self.heights.resize(blocks as usize, [[NONE; 8]; 4]);
+        self.present.clear();
+        self.present.resize(blocks as usize, 0);
+    }
+
+    /// Adds the lanes of a block that lies `depth` blocks behind the side.
+    #[inline(always)]
+    fn raise<S: Simd>(&mut self, simd: S, along: u32, depth: u32, insets: Lanes<S>) {
+        let (heights, present) =
+            (&mut self.heights[along as usize], &mut self.present[along as usize]);
+        for part in 0..4 {
+            let has_cell = insets[part].simd_lt(SIDE as i32);
+            let height = i32x8::splat(simd, -(SIDE as i32) * depth as i32) - insets[part];
+            heights[part] =
+                has_cell.select(height, i32x8::splat(simd, NONE)).max(heights[part]).to_array();
+            *present |= (has_cell.to_bitmask() as u32) << (8 * part);
         }
     }
 
-    /// Returns the lanes that matter before the block's first lane, beside the block, and after
-    /// its last. From beyond an end, a lane is hidden by a nearer one that is as high.
+    /// From beyond an end of the side, a lane is hidden by any nearer one that is as high.
     #[inline(always)]
-    fn list_peaks(&mut self, with_ends: bool) -> [&[(i32, i32)]; 3] {
-        let heights = self.heights.as_flattened();
-        self.peaks.resize(3 * heights.len(), (0, 0));
-        let (before, rest) = self.peaks.split_at_mut(heights.len());
-        let (beside, after) = rest.split_at_mut(heights.len());
-        let mut counts = [0; 3];
-        for (lane, &height) in heights.iter().enumerate() {
-            beside[counts[1]] = (lane as i32, height);
-            counts[1] += usize::from(height != NONE);
+    fn find_peaks(&mut self, from_end: bool) {
+        self.peaks.clone_from(&self.present);
+        let (mut highest, last) = (NONE, self.peaks.len() - 1);
+        for along in (0..=last).map(|nth| if from_end { last - nth } else { nth }) {
+            let (heights, mut peaks) = (self.heights[along].as_flattened(), 0);
+            for lane in (0..SIDE).map(|nth| if from_end { SIDE - 1 - nth } else { nth }) {
+                peaks |= u32::from(heights[lane] > highest) << lane;
+                highest = highest.max(heights[lane]);
+            }
+            self.peaks[along] = peaks;
         }
-        let beside = &beside[..counts[1]];
-        if with_ends {
-            let (mut highest_before, mut highest_after) = (NONE, NONE);
-            for (&forwards, &backwards) in beside.iter().zip(beside.iter().rev()) {
-                (before[counts[0]], after[counts[2]]) = (forwards, backwards);
-                counts[0] += usize::from(forwards.1 > highest_before);
-                counts[2] += usize::from(backwards.1 > highest_after);
-                highest_before = highest_before.max(forwards.1);
-                highest_after = highest_after.max(backwards.1);
+    }
+
+    /// How far past the side the chosen `lanes` reach, in 32 lanes. `profile[start]` is the
+    /// half-width at the offset from the side's first lane to the first of those.
+    #[inline(always)]
+    fn reach<S: Simd>(&self, simd: S, lanes: &[u32], profile: &[i32], start: usize) -> Lanes<S> {
+        let mut reach = [i32x8::splat(simd, NONE); 4];
+        for (along, (&lanes, heights)) in lanes.iter().zip(&self.heights).enumerate() {
+            let profile = &profile[start - SIDE * along - (SIDE - 1)..][..2 * SIDE - 1];
+            for lane in set_bits(lanes.into()).map(|lane| lane % SIDE) {
+                let (height, widths) =
+                    (heights.as_flattened()[lane], &profile[SIDE - 1 - lane..][..SIDE]);
+                reach = four!(part => reach[part].max(i32x8::from_slice(simd, &widths[8 * part..][..8]) + height));
             }
         }
-        [&before[..counts[0]], beside, &after[..counts[2]]]
+        reach
     }
 }
 
 impl Outlines {
     pub fn new(shape: &Shape) -> Self {
-        let fits = |tiles: &usize| shape.metric.key(8 * tiles - 1, 8 * tiles - 1) <= shape.limit;
-        let radius = shape.radius().div_ceil(8);
-        let block = (2..=radius).take_while(fits).last().unwrap_or(1);
-        let middle = 8 * (radius + block);
+        let fits =
+            |blocks: &usize| shape.metric.key(SIDE * blocks - 1, SIDE * blocks - 1) <= shape.limit;
+        let radius = shape.radius().div_ceil(SIDE);
+        let cluster = (1..=radius).take_while(fits).last();
+        let within_block = cluster.is_none().then(|| shape.half_widths.clone());
+        let cluster = cluster.unwrap_or(1);
+        let middle = SIDE * (radius + cluster);
         let width = |at: usize| shape.half_widths.get(at.abs_diff(middle));
         let profile = (0..=2 * middle).map(|at| width(at).map_or(NONE, |&width| width as i32));
-        Self { block, radius, profile: profile.collect() }
+        Self { cluster, within_block, radius, profile: profile.collect() }
     }
 
-    pub fn grow(
+    #[inline(always)]
+    pub fn grow<S: Simd>(
         &self,
-        cpu: Cpu,
+        simd: S,
         layout: &Layout,
         tiles: &[Tile],
         scratch: &mut Scratch,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        let Scratch { heads, links, blocks, edges } = scratch;
-        let across = layout.cols.div_ceil(self.block);
-        if heads.len() < layout.rows.div_ceil(self.block) * across {
-            *heads = memory::zeroed(layout.rows.div_ceil(self.block) * across)?;
+        self.gather(layout, tiles, scratch)?;
+        let Scratch { sources, order, edges, .. } = scratch;
+        for cluster in order.chunk_by(|a, b| a.0 == b.0) {
+            let sources = cluster.iter().map(|&(_, position)| &sources[position as usize]);
+            sink.source(|| sources.clone().map(Source::tile_bounds).fold(Rect::EMPTY, Rect::union));
+            self.grow_cluster(simd, layout, sources, edges, sink);
         }
-        links.clear();
-        memory::reserve(links, tiles.len())?;
+        Ok(())
+    }
+
+    /// Sorts tiles into blocks, and blocks into clusters.
+    fn gather(&self, layout: &Layout, tiles: &[Tile], scratch: &mut Scratch) -> Result<()> {
+        let Scratch { positions, sources, order, .. } = scratch;
+        let across = layout.cols.div_ceil(4);
+        if positions.is_empty() {
+            *positions = memory::zeroed(layout.rows.div_ceil(4) * across)?;
+        }
+        sources.clear();
         for tile in tiles {
-            let at = layout.rect(tile.index);
-            let block = at.top / self.block as u32 * across as u32 + at.left / self.block as u32;
-            let head = &mut heads[block as usize];
-            if *head == 0 {
-                memory::push(blocks, block)?;
+            let (row, col) = layout.position(tile.index);
+            let position = &mut positions[row / 4 * across + col / 4];
+            if *position == 0 {
+                memory::push(
+                    sources,
+                    Source { row: row as u32 / 4, col: col as u32 / 4, tiles: [[0; 4]; 4] },
+                )?;
+                *position = sources.len() as u32;
             }
-            links.push(*head);
-            *head = links.len() as u32;
+            sources[*position as usize - 1].tiles[row % 4][col % 4] |= tile.bits;
         }
-        cpu.run(
-            #[inline(always)]
-            || {
-                for block in blocks.drain(..) {
-                    let head = std::mem::take(&mut heads[block as usize]);
-                    let members = std::iter::successors(Some(head), |&link| {
-                        Some(links[link as usize - 1]).filter(|&link| link != 0)
-                    });
-                    self.grow_block(
-                        layout,
-                        members.map(|link| tiles[link as usize - 1]),
-                        edges,
-                        sink,
-                    );
-                }
-            },
-        );
+        order.clear();
+        memory::reserve(order, sources.len())?;
+        let side = self.cluster as u32;
+        for (source, position) in sources.iter().zip(0..) {
+            positions[source.row as usize * across + source.col as usize] = 0;
+            let cluster = if side == 1 {
+                position
+            } else {
+                source.row / side * across as u32 + source.col / side
+            };
+            order.push((cluster, position));
+        }
+        order.sort_unstable_by_key(|source| source.0);
         Ok(())
     }
 
     #[inline(always)]
-    fn grow_block(
+    fn grow_cluster<'a, S: Simd>(
         &self,
+        simd: S,
         layout: &Layout,
-        tiles: impl Iterator<Item = Tile> + Clone,
+        sources: impl Iterator<Item = &'a Source> + Clone,
         [west, east, north, south]: &mut [Edge; 4],
         sink: &mut impl Sink,
     ) {
-        let block = tiles.clone().fold(Rect::EMPTY, |all, tile| all.union(layout.rect(tile.index)));
-        let (rows, cols) = (block.bottom - block.top + 1, block.right - block.left + 1);
-        for (edge, groups) in [(&mut *west, rows), (east, rows), (north, cols), (south, cols)] {
-            edge.heights.clear();
-            edge.heights.resize(groups as usize, [NONE; 8]);
+        let at = |source: &Source| Rect::at(source.row as usize, source.col as usize);
+        let blocks = sources.clone().map(at).fold(Rect::EMPTY, Rect::union);
+        let (rows, cols) = (blocks.bottom - blocks.top + 1, blocks.right - blocks.left + 1);
+        for (edge, length) in [(&mut *west, rows), (east, rows), (north, cols), (south, cols)] {
+            edge.clear(length);
         }
-        for Tile { index, bits } in tiles {
-            let at = layout.rect(index);
-            let (y, x, columns) = (at.top - block.top, at.left - block.left, transpose(bits));
-            west.raise(y as usize, x, bits, u8::trailing_zeros);
-            east.raise(y as usize, cols - 1 - x, bits, u8::leading_zeros);
-            north.raise(x as usize, y, columns, u8::trailing_zeros);
-            south.raise(x as usize, rows - 1 - y, columns, u8::leading_zeros);
+        let mut last = Block::new(simd, &[[0; 4]; 4]);
+        for source in sources {
+            last = Block::new(simd, &source.tiles);
+            let (y, x) = (source.row - blocks.top, source.col - blocks.left);
+            let (by_row, by_col) = (last.swap_strips(), last.transpose_tiles());
+            west.raise(simd, y, x, by_row.insets::<false>());
+            east.raise(simd, y, cols - 1 - x, by_row.insets::<true>());
+            north.raise(simd, x, y, by_col.insets::<false>());
+            south.raise(simd, x, rows - 1 - y, by_col.insets::<true>());
         }
 
-        sink.source(|| block);
-        for row in block.top..=block.bottom {
-            for col in block.left..=block.right {
-                sink.offer(layout.index(row as usize, col as usize), u64::MAX);
+        for row in blocks.top as usize..=blocks.bottom as usize {
+            for col in blocks.left as usize..=blocks.right as usize {
+                let Some(wanted) = Block::wanted(simd, sink, layout, row, col) else { continue };
+                let reached = match &self.within_block {
+                    Some(half_widths) => last.grown_within(half_widths),
+                    None => wanted,
+                };
+                reached.offer(wanted, sink, layout, row, col);
             }
         }
-        self.cover::<true, false>(layout, block, west, sink);
-        self.cover::<true, true>(layout, block, east, sink);
-        self.cover::<false, false>(layout, block, north, sink);
-        self.cover::<false, true>(layout, block, south, sink);
+        self.cover::<S, true, false>(simd, layout, blocks, west, sink);
+        self.cover::<S, true, true>(simd, layout, blocks, east, sink);
+        self.cover::<S, false, false>(simd, layout, blocks, north, sink);
+        self.cover::<S, false, true>(simd, layout, blocks, south, sink);
     }
 
     /// Offers what one edge reaches. The west and east edges also cover the corners.
     #[inline(always)]
-    fn cover<const SIDEWAYS: bool, const FORWARDS: bool>(
+    fn cover<S: Simd, const SIDEWAYS: bool, const FORWARDS: bool>(
         &self,
+        simd: S,
         layout: &Layout,
-        block: Rect,
+        blocks: Rect,
         edge: &mut Edge,
         sink: &mut impl Sink,
     ) {
         let [top, left, bottom, right] =
-            [block.top, block.left, block.bottom, block.right].map(|tiles| tiles as usize);
+            [blocks.top, blocks.left, blocks.bottom, blocks.right].map(|n| n as usize);
+        let (map_rows, map_cols) = (layout.rows.div_ceil(4), layout.cols.div_ceil(4));
         let (first, last) = if SIDEWAYS { (top, bottom) } else { (left, right) };
         let (side, room) = match (SIDEWAYS, FORWARDS) {
             (true, false) => (left, left),
-            (true, true) => (right, layout.cols - 1 - right),
+            (true, true) => (right, map_cols - 1 - right),
             (false, false) => (top, top),
-            (false, true) => (bottom, layout.rows - 1 - bottom),
+            (false, true) => (bottom, map_rows - 1 - bottom),
         };
-        if room == 0 {
-            return;
-        }
-        let groups = if SIDEWAYS {
-            first.saturating_sub(self.radius)..layout.rows.min(last + self.radius + 1)
-        } else {
-            first..last + 1
-        };
+        let overhang = if SIDEWAYS && room > 0 { self.radius } else { 0 };
+        let end = (last + overhang + 1).min(if SIDEWAYS { map_rows } else { map_cols });
         let middle = self.profile.len() / 2;
-        let peaks = edge.list_peaks(SIDEWAYS);
+        let mut peaks_from_end = None;
 
-        for group in groups {
-            let index = |out: usize| {
-                let at = if FORWARDS { side + 1 + out } else { side - 1 - out };
-                if SIDEWAYS { layout.index(group, at) } else { layout.index(at, group) }
-            };
-            let away = first.saturating_sub(group) + group.saturating_sub(last);
-            let furthest = self.profile[middle + (8 * away).saturating_sub(7)];
-            let room = room.min((furthest.max(0) as usize).div_ceil(8));
-            let Some(nearest) = (0..room).find(|&out| sink.wanted(index(out)) != 0) else {
-                continue;
-            };
-
-            let mut reach = [NONE; 8];
-            let start = middle + 8 * group - 8 * first;
-            for &(lane, height) in peaks[usize::from(group >= first) + usize::from(group > last)] {
-                let widths = &self.profile[start - lane as usize..][..8];
-                for lane in 0..8 {
-                    reach[lane] = reach[lane].max(height + widths[lane]);
-                }
-            }
-            let (least, most) = reach
-                .iter()
-                .fold((i32::MAX, 0), |(least, most), &cells| (least.min(cells), most.max(cells)));
-            let whole = room.min(least.max(0) as usize / 8);
-            for out in nearest..whole {
-                sink.offer(index(out), u64::MAX);
-            }
-            for out in nearest.max(whole)..room.min((most as usize).div_ceil(8)) {
-                let mut lanes = [0; 8];
-                for lane in 0..8 {
-                    let cells = (reach[lane] - 8 * out as i32).clamp(0, 8) as u32;
-                    lanes[lane] =
-                        if FORWARDS { !(u32::MAX << cells) } else { 0xff00 >> cells } as u8;
-                }
-                let bits = u64::from_le_bytes(lanes);
-                sink.offer(index(out), if SIDEWAYS { bits } else { transpose(bits) });
+        for along in first.saturating_sub(overhang)..end {
+            let away = first.saturating_sub(along) + along.saturating_sub(last);
+            let furthest = self.profile[middle + (SIDE * away).saturating_sub(SIDE - 1)];
+            let mut known_reach = None;
+            for out in 0..room.min((furthest.max(0) as usize).div_ceil(SIDE)) {
+                let across = if FORWARDS { side + 1 + out } else { side - 1 - out };
+                let (row, col) = if SIDEWAYS { (along, across) } else { (across, along) };
+                let Some(wanted) = Block::wanted(simd, sink, layout, row, col) else { continue };
+                let reach = match known_reach {
+                    Some(reach) => reach,
+                    None => {
+                        if away > 0 && peaks_from_end.replace(along > last) != Some(along > last) {
+                            edge.find_peaks(along > last);
+                        }
+                        let lanes = if away > 0 { &edge.peaks } else { &edge.present };
+                        let start = middle + SIDE * along - SIDE * first;
+                        *known_reach.insert(edge.reach(simd, lanes, &self.profile, start))
+                    }
+                };
+                let counts = four!(part => reach[part] - (SIDE * out) as i32);
+                let strips = if FORWARDS {
+                    Block::filled::<false>(counts)
+                } else {
+                    Block::filled::<true>(counts)
+                };
+                let Some(strips) = strips else { break };
+                let reached =
+                    if SIDEWAYS { strips.swap_strips() } else { strips.transpose_tiles() };
+                reached.offer(wanted, sink, layout, row, col);
             }
         }
     }

@@ -1,92 +1,131 @@
 //! Short jumps. Growing distributes over union, so a tile grows by 16 look-ups: one for each
 //! four cells, in a table of what they reach in the tiles around.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
+
 use super::Sink;
-use crate::cpu::Cpu;
 use crate::mask::set_bits;
 use crate::reach::Shape;
 use crate::span::Span;
 use crate::tiles::{Layout, Tile};
 
-/// Up to this many cells are stamped one by one.
-const FEW_CELLS: u32 = 3;
+/// Up to this many cells, a wide stamp is made of one look-up for each.
+const FEW_CELLS: u32 = 6;
 
-/// A square of `SIDE` tiles a side, padded to whole vectors.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Stamp<const WORDS: usize>([u64; WORDS]);
+struct Stamp<const VECTORS: usize>([[u64; 4]; VECTORS]);
 
-impl<const WORDS: usize> Stamp<WORDS> {
-    const EMPTY: Self = Self([0; WORDS]);
-
-    #[inline(always)]
-    fn add(&mut self, other: &Self) {
-        for word in 0..WORDS {
-            self.0[word] |= other.0[word];
-        }
-    }
-}
-
+/// Stamps of `SIDE`×`SIDE` tiles, stored row by row.
+///
+/// Up to radius 4 a stamp is folded into one vector: opposite neighbours gain only their near
+/// halves, so they can share a word.
 #[derive(Debug)]
-pub(super) struct Stamps<const SIDE: usize, const WORDS: usize> {
+pub(super) struct Stamps<const SIDE: usize, const VECTORS: usize> {
     /// By a nibble's place in the tile, then by its value.
-    table: Box<[[Stamp<WORDS>; 16]; 16]>,
+    table: Box<[[Stamp<VECTORS>; 16]; 16]>,
 }
 
-impl<const SIDE: usize, const WORDS: usize> Stamps<SIDE, WORDS> {
+impl<const SIDE: usize, const VECTORS: usize> Stamps<SIDE, VECTORS> {
+    /// The word that holds the tile at `y`, `x`, and the bits of it that are that tile's.
+    #[inline(always)]
+    fn slot(y: usize, x: usize) -> (usize, u64) {
+        const ROWS: [u64; 3] = [0xffff_ffff_0000_0000, u64::MAX, 0xffff_ffff];
+        const COLS: [u64; 3] = [0xf0f0_f0f0_f0f0_f0f0, u64::MAX, 0x0f0f_0f0f_0f0f_0f0f];
+        if VECTORS == 1 { (y % 2 * 2 + x % 2, ROWS[y] & COLS[x]) } else { (y * SIDE + x, u64::MAX) }
+    }
+
     pub fn new(shape: &Shape) -> Self {
-        let mut table = Box::new([[Stamp::EMPTY; 16]; 16]);
+        let empty = Stamp([[0; 4]; VECTORS]);
+        let mut table = Box::new([[empty; 16]; 16]);
         for (nibble, stamps) in table.iter_mut().enumerate() {
             for bit in 0..4 {
                 let (y, x) = (SIDE / 2 * 8 + nibble / 2, SIDE / 2 * 8 + nibble % 2 * 4 + bit);
-                let mut stamp = Stamp::EMPTY;
+                let mut stamp = empty;
+                let words = stamp.0.as_flattened_mut();
                 for row in y - shape.radius()..=y + shape.radius() {
                     let width = shape.half_widths[row.abs_diff(y)] as usize;
                     for (col, bits) in
                         (Span { row, first: x - width, last: x + width }).pieces::<8>()
                     {
-                        stamp.0[row / 8 * SIDE + col] |= bits << (row % 8 * 8);
+                        words[Self::slot(row / 8, col).0] |= bits << (row % 8 * 8);
                     }
                 }
                 for lower in 0..1 << bit {
-                    stamps[1 << bit | lower] = stamps[lower];
-                    stamps[1 << bit | lower].add(&stamp);
+                    let mut both = stamps[lower];
+                    both.0.as_flattened_mut().iter_mut().zip(&*words).for_each(|(a, b)| *a |= b);
+                    stamps[1 << bit | lower] = both;
                 }
             }
         }
         Self { table }
     }
 
-    pub fn grow(&self, cpu: Cpu, layout: &Layout, tiles: &[Tile], sink: &mut impl Sink) {
-        cpu.run(
-            #[inline(always)]
-            || {
-                for &Tile { index, bits } in tiles {
-                    let stamp = self.stamp(bits);
-                    sink.source(|| layout.rect(index));
-                    let corner = index - SIDE / 2 * (layout.stride + 1);
-                    for y in 0..SIDE {
-                        for x in 0..SIDE {
-                            sink.offer(corner + y * layout.stride + x, stamp.0[y * SIDE + x]);
+    #[inline(always)]
+    pub fn grow<S: Simd>(&self, simd: S, layout: &Layout, tiles: &[Tile], sink: &mut impl Sink) {
+        if SIDE == 3 {
+            return sink.offer_around::<true>(
+                layout,
+                tiles,
+                #[inline(always)]
+                |tile| {
+                    let (stamp, mut around) = (self.stamp(simd, tile.bits), [[0; 3]; 3]);
+                    for (y, row) in around.iter_mut().enumerate() {
+                        for (x, tile) in row.iter_mut().enumerate() {
+                            let (word, own) = Self::slot(y, x);
+                            *tile = stamp.0.as_flattened()[word] & own;
                         }
                     }
+                    around
+                },
+            );
+        }
+        let stride = layout.stride;
+        for &Tile { index, bits } in tiles {
+            let stamp = self.stamp(simd, bits);
+            let words = stamp.0.as_flattened();
+            // Of so many tiles few gain anything, so find those first.
+            let (corner, mut idle) = (index - SIDE / 2 * (stride + 1), 0);
+            for y in 0..SIDE {
+                for x in [0, SIDE - 4] {
+                    let wanted = u64x4::simd_from(simd, sink.wanted_row(corner + y * stride + x));
+                    let gains = wanted & u64x4::from_slice(simd, &words[y * SIDE + x..][..4]);
+                    idle |= gains.simd_eq(0).to_bitmask() << (8 * y + x);
                 }
-            },
-        );
+            }
+            let square = (0..SIDE).fold(0, |square, y| square | ((1 << SIDE) - 1) << (8 * y));
+            for (y, x) in set_bits(square & !idle).map(|tile| (tile / 8, tile % 8)) {
+                sink.offer(corner + y * stride + x, words[y * SIDE + x]);
+            }
+        }
     }
 
     #[inline(always)]
-    fn stamp(&self, bits: u64) -> Stamp<WORDS> {
-        let mut stamp = Stamp::EMPTY;
-        if bits.count_ones() <= FEW_CELLS {
+    fn stamp<S: Simd>(&self, simd: S, bits: u64) -> Stamp<VECTORS> {
+        let mut vectors = [u64x4::splat(simd, 0); VECTORS];
+        if SIDE > 3 && bits.count_ones() <= FEW_CELLS {
             for bit in set_bits(bits) {
-                stamp.add(&self.table[bit / 4 % 16][1 << (bit % 4)]);
+                self.table[bit / 4 % 16][1 << (bit % 4)].add_to(&mut vectors);
             }
         } else {
-            for nibble in 0..16 {
-                stamp.add(&self.table[nibble][(bits >> (4 * nibble)) as usize % 16]);
+            for (nibble, stamps) in self.table.iter().enumerate() {
+                stamps[(bits >> (4 * nibble)) as usize % 16].add_to(&mut vectors);
             }
         }
+        let mut stamp = Stamp([[0; 4]; VECTORS]);
+        for (words, vector) in stamp.0.iter_mut().zip(vectors) {
+            *words = vector.to_array();
+        }
         stamp
+    }
+}
+
+impl<const VECTORS: usize> Stamp<VECTORS> {
+    #[inline(always)]
+    fn add_to<S: Simd>(&self, vectors: &mut [u64x4<S>; VECTORS]) {
+        for (vector, &words) in vectors.iter_mut().zip(&self.0) {
+            *vector |= u64x4::simd_from(vector.simd, words);
+        }
     }
 }

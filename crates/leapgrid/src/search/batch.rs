@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::dead_ends::DeadEnds;
+use super::walks::Walks;
 use super::wave::History;
 use super::{Gait, Search};
-use crate::{Cell, Regions, Result, Route, Terrain, memory};
+use crate::{Cell, Regions, Result, Route, memory};
 
 /// From this many queries with a common end, one search from it beats a search for each.
 const SHARED_SEARCH: usize = 4;
@@ -55,8 +55,7 @@ impl<T> Earned<T> {
 struct Batch<'a> {
     search: &'a Search,
     regions: Earned<Regions>,
-    /// The dead ends, and a search of the map without them.
-    dead_ends: Earned<Option<(DeadEnds, Search)>>,
+    walks: Earned<Walks>,
 }
 
 impl Search {
@@ -78,7 +77,7 @@ impl Search {
         let mut queries = by_common_end(pairs)?;
         let price = 4 * self.layout.len();
         let batch =
-            Batch { search: self, regions: Earned::new(price), dead_ends: Earned::new(price) };
+            Batch { search: self, regions: Earned::new(price), walks: Earned::new(price / 4) };
         queries.par_chunk_by_mut(|a, b| a.hub == b.hub).try_for_each(|group| {
             if group.len() >= SHARED_SEARCH {
                 batch.answer_together(group)?;
@@ -137,30 +136,22 @@ impl Batch<'_> {
         if !self.may_connect(query) {
             return Ok(());
         }
-        let (search, (known, from, to)) = match self.dead_ends.get() {
-            Some(Some((dead_ends, core))) => (core, dead_ends.shorten(query.hub, query.other)),
-            _ => (self.search, (0, query.hub, query.other)),
+        let (search, Query { hub, other, .. }) = (self.search, *query);
+        let (moves, effort) = match self.walks.get() {
+            Some(walks) => walks.moves_and_effort(hub, other)?,
+            None => {
+                search.moves_and_effort(&[search.layout.tile(hub)], &[search.layout.tile(other)])?
+            }
         };
-        let (moves, effort) =
-            search.moves_and_effort(&[search.layout.tile(from)], &[search.layout.tile(to)])?;
-        query.moves = moves.map(|moves| known + moves);
+        query.moves = moves;
 
         if moves.is_none() {
-            self.regions.spend(effort, || self.search.label_regions(|_| Ok(())));
+            self.regions.spend(effort, || search.label_regions(|_| Ok(())));
         }
-        if matches!(self.search.gait, Gait::Straight) {
-            self.dead_ends.spend(effort, || self.find_dead_ends());
+        if matches!(search.gait, Gait::Straight) {
+            self.walks.spend(effort, || Walks::new(&search.terrain, search.cpu));
         }
         Ok(())
-    }
-
-    fn find_dead_ends(&self) -> Result<Option<(DeadEnds, Search)>> {
-        let Search { terrain, shape, .. } = self.search;
-        let Some(dead_ends) = DeadEnds::find(terrain.ground(), terrain.ground_cells())? else {
-            return Ok(None);
-        };
-        let core = Terrain::new(dead_ends.core.clone(), None)?.watched(terrain.watch());
-        Ok(Some((dead_ends, Search::new(&core, shape.clone()))))
     }
 
     /// Searches from the common hub until every other end is found.

@@ -6,17 +6,19 @@ pub(crate) mod field;
 pub(crate) mod regions;
 pub(crate) mod route;
 mod sheet;
+mod walks;
 pub(crate) mod wave;
 
 use std::fmt;
 
+use fearless_simd::Level;
 use wave::{History, Wave};
 
-use crate::cpu::Cpu;
-use crate::kernel::jumps::{self, Jumps};
+use crate::cpu::{self, on_cpu};
+use crate::kernel::jumps::Jumps;
 use crate::kernel::{Grower, steps};
 use crate::reach::Shape;
-use crate::tiles::{Layout, Tile};
+use crate::tiles::{Layout, Tile, count_cells};
 use crate::{Place, Reach, Result, Terrain};
 
 /// A terrain and a reach, ready for questions. Made by [`Terrain::search`].
@@ -44,14 +46,14 @@ pub struct Search {
     terrain: Terrain,
     shape: Shape,
     layout: Layout,
-    cpu: Cpu,
+    cpu: Level,
     gait: Gait,
 }
 
 enum Gait {
     Straight,
     Diagonal,
-    Jumping(Grower),
+    Jumping(Jumps),
 }
 
 impl Terrain {
@@ -67,9 +69,13 @@ impl Search {
         let gait = match shape.half_widths[..] {
             [1, 0] => Gait::Straight,
             [1, 1] => Gait::Diagonal,
-            _ => Gait::Jumping(Grower::new(&shape, layout)),
+            _ => Gait::Jumping(Jumps::new(
+                Grower::new(&shape, layout),
+                &shape,
+                terrain.walls().is_some(),
+            )),
         };
-        Self { terrain: terrain.clone(), shape, layout, cpu: Cpu::get(), gait }
+        Self { terrain: terrain.clone(), shape, layout, cpu: cpu::detect(), gait }
     }
 
     fn tiles(&self, place: &Place) -> Result<Vec<Tile>> {
@@ -98,32 +104,26 @@ impl Search {
     fn advance(&self, wave: &mut Wave) -> Result<()> {
         let watch = self.terrain.watch();
         watch.check()?;
-        let stride = self.layout.stride;
-        match (&self.gait, self.terrain.walls()) {
-            (Gait::Straight, _) => wave.advance(|tiles, _, gains| {
-                steps::straight(stride, tiles, gains);
-                Ok(())
-            }),
+        let (layout, walls) = (&self.layout, self.terrain.indexed_walls());
+        match (&self.gait, walls) {
+            (Gait::Straight, _) => on_cpu!(self.cpu, _ => wave.advance(
+                #[inline(always)]
+                |tiles, _, gains| {
+                    steps::straight(layout, tiles, gains);
+                    Ok(())
+                }
+            )),
             (Gait::Diagonal, None) => wave.advance(|tiles, _, gains| {
-                steps::diagonal(stride, tiles, |_| 0, gains);
+                steps::diagonal(layout, tiles, |_| 0, gains);
                 Ok(())
             }),
             (Gait::Diagonal, Some(walls)) => wave.advance(|tiles, _, gains| {
-                let blocked = self.terrain.blocked_corners(walls)?;
-                steps::diagonal(stride, tiles, |index| blocked[index], gains);
+                let blocked = walls.blocked_corners()?;
+                steps::diagonal(layout, tiles, |index| blocked[index], gains);
                 Ok(())
             }),
-            (Gait::Jumping(grower), None) => {
-                wave.advance(|tiles, scratch, gains| grower.grow(tiles, &mut scratch.blind, gains))
-            }
-            (Gait::Jumping(grower), Some(walls)) => wave.advance(|tiles, scratch, gains| {
-                let index = self.terrain.wall_index(walls)?;
-                let buffers = match &mut scratch.jumps {
-                    Some(buffers) => buffers,
-                    none => none.insert(jumps::Scratch::new(walls)?),
-                };
-                let jumps = Jumps { grower, shape: &self.shape, walls, index, watch };
-                jumps.grow(tiles, buffers, &mut scratch.blind, gains)
+            (Gait::Jumping(jumps), _) => wave.advance(|tiles, scratch, gains| {
+                jumps.grow(tiles, &self.shape, walls, watch, scratch, gains)
             }),
         }
     }
@@ -138,10 +138,7 @@ impl Search {
     ) -> Result<()> {
         while !wave.frontier().is_empty() {
             let tiles = wave.frontier();
-            let cells = self.cpu.run(
-                #[inline(always)]
-                || tiles.iter().map(|tile| u64::from(tile.bits.count_ones())).sum(),
-            );
+            let cells = on_cpu!(self.cpu, _ => count_cells(tiles));
             if !visit(tiles, wave.depth, cells)? {
                 break;
             }

@@ -1,20 +1,15 @@
 //! The state of one breadth-first search, kept between searches so that a short one costs only
 //! what it visits.
 
-use crate::kernel::{self, Sink, jumps};
+use std::cell::Cell;
+
+use crate::kernel::Sink;
+use crate::kernel::jumps::Scratch;
 use crate::tiles::{Layout, Tile};
 use crate::{Mask, Result, memory};
 
 /// A log of this many tiles is always kept, and stays in cache.
 const SHORT_LOG: usize = 1 << 12;
-
-#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
-struct Slot {
-    /// The ground that is not yet reached.
-    open: u64,
-    /// `open` as it was when this level began.
-    was_open: u64,
-}
 
 /// Whether a search must be able to trace its way back.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,16 +18,13 @@ pub(crate) enum History {
     Forget,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Scratch {
-    pub blind: kernel::Scratch,
-    pub jumps: Option<jumps::Scratch>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Wave {
     layout: Layout,
-    slots: Vec<Slot>,
+    /// The ground that is not yet reached.
+    open: Vec<u64>,
+    /// `open` as it was when this level began.
+    was_open: Vec<u64>,
     /// The tiles that have gained cells in this level.
     gained: Vec<u32>,
     /// The cells reached, level after level. It ends with the frontier.
@@ -50,25 +42,76 @@ pub(crate) struct Wave {
 
 /// Collects the next level.
 pub(crate) struct Gains<'a> {
-    slots: &'a mut [Slot],
+    open: &'a mut [u64],
+    was_open: &'a [u64],
     tiles: &'a mut [u32],
     count: usize,
 }
 
+/// Marks cells as reached, and says whether they are the tile's first in this level. Callers
+/// use that without a branch, as none could be predicted.
+#[inline(always)]
+fn gain(open: &Cell<u64>, was_open: u64, bits: u64) -> usize {
+    let before = open.get();
+    open.set(before & !bits);
+    // One comparison for "unchanged so far, and changed now": `open` only ever loses bits.
+    usize::from(
+        std::hint::select_unpredictable(before == was_open, before & !bits, was_open) < was_open,
+    )
+}
+
 impl Sink for Gains<'_> {
     #[inline(always)]
-    fn wanted(&self, index: usize) -> u64 {
-        self.slots[index].open
+    fn wanted_row<const N: usize>(&self, index: usize) -> [u64; N] {
+        let mut row = [0; N];
+        row.copy_from_slice(&self.open[index..index + N]);
+        row
     }
 
-    /// Has no branch on the data, as none could be predicted.
     #[inline(always)]
     fn offer(&mut self, index: usize, bits: u64) {
-        let slot = &mut self.slots[index];
-        let first_gain = (slot.open == slot.was_open) & (slot.open & bits != 0);
-        slot.open &= !bits;
         self.tiles[self.count] = index as u32;
-        self.count += usize::from(first_gain);
+        self.count += gain(Cell::from_mut(&mut self.open[index]), self.was_open[index], bits);
+    }
+
+    #[inline(always)]
+    fn offer_around<const CORNERS: bool>(
+        &mut self,
+        layout: &Layout,
+        tiles: &[Tile],
+        around: impl Fn(Tile) -> [[u64; 3]; 3],
+    ) {
+        // Overlapping views of one length, a row apart, let one bounds check serve nine tiles.
+        let (stride, len) = (layout.stride, self.open.len() - 2 * layout.stride);
+        let open = Cell::from_mut(self.open).as_slice_of_cells();
+        let view = |y: usize| (&open[y * stride..][..len], &self.was_open[y * stride..][..len]);
+        let (rows, mut count) = ([view(0), view(1), view(2)], self.count);
+        for &tile in tiles {
+            let corner = (tile.index - stride - 1) as u32 as usize;
+            assert!(corner + 2 < len);
+            let mut firsts = [[0; 3]; 3];
+            for (y, row) in around(tile).into_iter().enumerate() {
+                let (open, was_open) = rows[y];
+                for x in 0..3 {
+                    if CORNERS || x == 1 || y == 1 {
+                        firsts[y][x] = gain(&open[corner + x], was_open[corner + x], row[x]);
+                    }
+                }
+            }
+            // The list comes last, as a CPU may hold back loads until it knows where earlier
+            // stores go.
+            let (list, mut listed) = (&mut self.tiles[count..][..9], 0);
+            for (y, row) in firsts.into_iter().enumerate() {
+                for (x, first) in row.into_iter().enumerate() {
+                    if CORNERS || x == 1 || y == 1 {
+                        list[listed] = (corner + y * stride + x) as u32;
+                        listed += first;
+                    }
+                }
+            }
+            count += listed;
+        }
+        self.count = count;
     }
 }
 
@@ -77,7 +120,8 @@ impl Wave {
         let layout = Layout::of(ground);
         Ok(Self {
             layout,
-            slots: memory::zeroed(layout.len())?,
+            open: memory::zeroed(layout.len())?,
+            was_open: memory::zeroed(layout.len())?,
             gained: memory::zeroed(layout.len())?,
             log: Vec::new(),
             frontier_start: 0,
@@ -91,18 +135,15 @@ impl Wave {
 
     /// Makes all ground unreached again.
     pub fn reset(&mut self, ground: &Mask, history: History) {
-        let slots = &mut self.slots[..];
+        let (open, was_open) = (&mut self.open[..], &mut self.was_open[..]);
         if self.log_is_whole {
-            for tile in &self.log {
-                let open = slots[tile.index].open | tile.bits;
-                slots[tile.index] = Slot { open, was_open: open };
+            for &Tile { index, bits } in &self.log {
+                open[index] |= bits;
+                was_open[index] = open[index];
             }
         } else {
             self.layout.split(ground, |Tile { index, bits }| {
-                // Empty tiles stay unwritten, so that open sea takes no memory.
-                if bits != 0 {
-                    slots[index] = Slot { open: bits, was_open: bits };
-                }
+                (open[index], was_open[index]) = (bits, bits);
             });
         }
         self.log.clear();
@@ -128,7 +169,12 @@ impl Wave {
         &mut self,
         spread: impl FnOnce(&[Tile], &mut Scratch, &mut Gains) -> Result<()>,
     ) -> Result<()> {
-        let mut gains = Gains { slots: &mut self.slots, tiles: &mut self.gained, count: 0 };
+        let mut gains = Gains {
+            open: &mut self.open,
+            was_open: &self.was_open,
+            tiles: &mut self.gained,
+            count: 0,
+        };
         spread(&self.log[self.frontier_start..], &mut self.scratch, &mut gains)?;
         let count = gains.count;
 
@@ -141,18 +187,17 @@ impl Wave {
         self.frontier_start = self.log.len();
         self.depth += 1;
         memory::reserve(&mut self.log, count)?;
-        let slots = &mut self.slots[..];
+        let (open, was_open) = (&self.open[..], &mut self.was_open[..self.open.len()]);
         self.log.extend(self.gained[..count].iter().map(|&index| {
-            let slot = &mut slots[index as usize];
-            let bits = std::mem::replace(&mut slot.was_open, slot.open) ^ slot.open;
-            Tile { index: index as usize, bits }
+            let index = index as usize;
+            Tile { index, bits: std::mem::replace(&mut was_open[index], open[index]) ^ open[index] }
         }));
         Ok(())
     }
 
     /// Whether loading the ground afresh is cheap beside the search so far.
     fn is_long(&self) -> bool {
-        self.log.len() > SHORT_LOG + self.slots.len() / 4
+        self.log.len() > SHORT_LOG + self.open.len() / 4
     }
 
     /// Gives back the memory of a long log.
@@ -176,7 +221,7 @@ impl Wave {
     /// A tile's unreached ground.
     #[inline(always)]
     pub fn open(&self, index: usize) -> u64 {
-        self.slots[index].open
+        self.open[index]
     }
 
     /// The cells of `tile`, which must be ground, that this wave has reached.

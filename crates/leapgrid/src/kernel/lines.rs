@@ -1,0 +1,152 @@
+//! Short jumps near walls. One offset's line is tested for all 64 cells of a tile at once, by
+//! shifting the walls under it. The four vector lanes do the four mirror images of each offset.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask64x4, u8x32, u64x4};
+
+use super::Sink;
+use crate::Cell;
+use crate::mask::set_bits;
+use crate::reach::Shape;
+use crate::sight;
+use crate::tiles::{FIRST_COL, Layout, MARGIN, Tile};
+
+/// The longest radius whose lines stay within the margin.
+pub(super) const MAX_RADIUS: usize = 8 * MARGIN;
+
+/// Offsets along an axis.
+const OFFSETS: usize = MAX_RADIUS + 1;
+
+/// Tiles along an axis of one quadrant, and a spare that takes empty overflow.
+const TILES: usize = MARGIN + 2;
+
+/// Room for `dx * OFFSETS + dy`, as a power of two so that look-ups need no check.
+const SLOTS: usize = (OFFSETS * OFFSETS).next_power_of_two();
+
+/// For each offset, the tile's cells that have no wall there.
+#[derive(Debug)]
+#[repr(align(32))]
+pub(super) struct Scratch([[u64; 4]; SLOTS]);
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self([[0; 4]; SLOTS])
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Lines {
+    /// By `dx`, then `dy`: the slots of the offsets that the line touches between its ends.
+    touched: Vec<Vec<Box<[u16]>>>,
+}
+
+/// Flips lanes 1 and 3 left to right, and lanes 2 and 3 top to bottom.
+#[inline(always)]
+fn mirror<S: Simd>(tiles: u64x4<S>) -> u64x4<S> {
+    let lanes = |bits| mask64x4::from_bitmask(tiles.simd, bits);
+    let reversed = tiles.bitcast::<u8x32<S>>().reverse_bits().bitcast();
+    let tiles = lanes(0b1010).select(reversed, tiles);
+    lanes(0b1100).select(tiles.swap_bytes(), tiles)
+}
+
+impl Lines {
+    pub fn new(shape: &Shape) -> Self {
+        let line = |dy: usize, dx: usize| {
+            let spans = sight::line(Cell::new(0, 0), Cell::new(dy, dx));
+            let slots = spans
+                .flat_map(|span| (span.first..=span.last).map(move |x| x * OFFSETS + span.row));
+            slots
+                .filter(|&slot| slot != 0 && slot != dx * OFFSETS + dy)
+                .map(|slot| slot as u16)
+                .collect()
+        };
+        let column =
+            |(dx, &height): (usize, &u32)| (0..=height as usize).map(|dy| line(dy, dx)).collect();
+        Self { touched: shape.half_widths.iter().enumerate().map(column).collect() }
+    }
+
+    /// Offers exactly the cells in range and in sight of `tile`. `walls` is a plane of tiles.
+    #[inline(always)]
+    pub fn grow<S: Simd>(
+        &self,
+        simd: S,
+        layout: &Layout,
+        walls: &[u64],
+        tile: Tile,
+        scratch: &mut Scratch,
+        sink: &mut impl Sink,
+    ) {
+        let extent = (self.touched.len() - 1).div_ceil(8);
+        let indices = |y: usize, x: usize| {
+            let (south, north) = (tile.index + y * layout.stride, tile.index - y * layout.stride);
+            [south + x, south - x, north + x, north - x]
+        };
+        let mut free = [[u64x4::splat(simd, 0); TILES]; TILES];
+        for (x, column) in free.iter_mut().enumerate().take(extent + 1) {
+            for (y, tiles) in column.iter_mut().enumerate().take(extent + 1) {
+                let [a, b, c, d] = indices(y, x);
+                *tiles = !mirror(u64x4::simd_from(simd, [walls[a], walls[b], walls[c], walls[d]]));
+            }
+        }
+        let reached =
+            self.grow_quadrant(mirror(u64x4::splat(simd, tile.bits)), &free, extent, scratch);
+        for (x, column) in reached.iter().enumerate().take(extent + 1) {
+            for (y, &tiles) in column.iter().enumerate().take(extent + 1) {
+                let (indices, bits) = (indices(y, x), mirror(tiles).to_array());
+                for lane in set_bits(tiles.simd_eq(0).to_bitmask() ^ 0b1111) {
+                    sink.offer(indices[lane % 4], bits[lane % 4]);
+                }
+            }
+        }
+    }
+
+    /// Grows `sources` south and east. Tiles are indexed by column, then row.
+    #[inline(always)]
+    fn grow_quadrant<S: Simd>(
+        &self,
+        sources: u64x4<S>,
+        free: &[[u64x4<S>; TILES]; TILES],
+        extent: usize,
+        Scratch(free_at): &mut Scratch,
+    ) -> [[u64x4<S>; TILES]; TILES] {
+        let (simd, none) = (sources.simd, u64x4::splat(sources.simd, 0));
+        let mut reached = [[none; TILES]; TILES];
+        // For the previous column's offsets: the sources with some wall-free staircase to there,
+        // and those with no wall in the whole box. Only a source between the two needs its line.
+        let (mut some_way, mut every_way) = ([none; OFFSETS], [sources; OFFSETS]);
+        some_way[0] = sources;
+
+        for (dx, lines) in self.touched.iter().enumerate() {
+            let (x, shift) = (dx / 8, dx as u32 % 8);
+            let stay = FIRST_COL * (0xff >> shift);
+            let (mut strip, mut gains) = ([none; TILES], [none; TILES]);
+            for y in 0..=extent {
+                strip[y] = free[x][y] >> shift & stay | free[x + 1][y] << (8 - shift) & !stay;
+            }
+            let (mut some, mut every, mut any) = (none, sources, none);
+            for (dy, line) in lines.iter().enumerate().take(OFFSETS) {
+                let (y, down) = (dy / 8, dy as u32 % 8 * 8);
+                let here = strip[y] >> down | strip[y + 1] << 8 << (56 - down);
+                free_at[dx * OFFSETS + dy] = here.to_array();
+                (some, every) = ((some | some_way[dy]) & here, every & every_way[dy] & here);
+                (some_way[dy], every_way[dy], any) = (some, every, any | some);
+                let mut clear = some;
+                if !some.simd_eq(every).all_true() {
+                    for &slot in line {
+                        clear &= u64x4::simd_from(simd, free_at[usize::from(slot) % SLOTS]);
+                    }
+                }
+                gains[y] |= clear << down;
+                gains[y + 1] |= clear >> 8 >> (56 - down);
+            }
+            if any.simd_eq(0).all_true() {
+                break;
+            }
+            for y in 0..=extent {
+                reached[x][y] |= (gains[y] & stay) << shift;
+                reached[x + 1][y] |= (gains[y] & !stay) >> (8 - shift);
+            }
+        }
+        reached
+    }
+}

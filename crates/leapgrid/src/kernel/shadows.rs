@@ -1,0 +1,211 @@
+//! Long jumps near walls. The wall-blind kernels propose cells; those with no wall between them and
+//! their source are taken as they are, and the rest are settled by casting shadows.
+
+use std::ops::ControlFlow;
+
+use super::{Grower, Sink};
+use crate::cpu::on_cpu;
+use crate::reach::Shape;
+use crate::sight::Caster;
+use crate::span::Span;
+use crate::tiles::{Layout, Rect, Tile};
+use crate::walls::WallIndex;
+use crate::{Cell, Mask, Result, Watch, memory};
+
+/// With more doubtful cells than this for each source, most lie in shadow, and it is cheaper to
+/// look from every source than from every doubtful cell.
+const DOUBTS_PER_SOURCE: u64 = 3;
+
+/// Buffers that [`Shadows`] reuses. The planes are all zero between calls.
+#[derive(Debug)]
+pub(super) struct Scratch {
+    doubts: Vec<u64>,
+    doubtful_tiles: Vec<usize>,
+    sources: Mask,
+    caster: Caster,
+}
+
+impl Scratch {
+    pub fn new(map: &Mask) -> Result<Self> {
+        Ok(Self {
+            doubts: memory::zeroed(Layout::of(map).len())?,
+            doubtful_tiles: Vec::new(),
+            sources: Mask::new(map.rows(), map.cols())?,
+            caster: Caster::default(),
+        })
+    }
+}
+
+/// Passes on the offers that no wall can block, and notes the others as doubts.
+struct Sieve<'a, S> {
+    shadows: &'a Shadows<'a>,
+    source: Rect,
+    doubts: &'a mut [u64],
+    doubtful_tiles: &'a mut Vec<usize>,
+    sink: &'a mut S,
+}
+
+impl<S: Sink> Sink for Sieve<'_, S> {
+    #[inline(always)]
+    fn wanted_row<const N: usize>(&self, index: usize) -> [u64; N] {
+        self.sink.wanted_row(index)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, index: usize, bits: u64) {
+        let bits = bits & self.sink.wanted(index);
+        if bits == 0 {
+            return;
+        }
+        if self.shadows.index.any_in(self.source.union(self.shadows.grower.layout.rect(index))) {
+            if self.doubts[index] == 0 {
+                self.doubtful_tiles.push(index);
+            }
+            self.doubts[index] |= bits;
+        } else {
+            self.sink.offer(index, bits);
+        }
+    }
+
+    #[inline(always)]
+    fn source(&mut self, tiles: impl FnOnce() -> Rect) {
+        self.source = tiles();
+    }
+}
+
+pub(super) struct Shadows<'a> {
+    pub grower: &'a Grower,
+    pub shape: &'a Shape,
+    pub walls: &'a Mask,
+    pub index: &'a WallIndex,
+    pub watch: &'a Watch,
+}
+
+impl Shadows<'_> {
+    /// Offers `sink` exactly the cells that are in range and in sight of one of `tiles`.
+    pub fn grow(
+        &self,
+        tiles: &[Tile],
+        scratch: &mut Scratch,
+        blind: &mut super::Scratch,
+        sink: &mut impl Sink,
+    ) -> Result<()> {
+        let window = (2 * self.shape.radius().div_ceil(8)).pow(2).min(self.grower.layout.len());
+        if self.grow_enclosed(tiles, &mut scratch.caster, window / 8, sink) {
+            return Ok(());
+        }
+        let Scratch { doubts, doubtful_tiles, .. } = scratch;
+        let mut sieve = Sieve { shadows: self, source: Rect::EMPTY, doubts, doubtful_tiles, sink };
+        self.grower.grow(tiles, blind, &mut sieve)?;
+        self.settle_doubts(tiles, scratch, sink)
+    }
+
+    /// In a small room, looking around costs less than the wall-blind kernel, which would sweep
+    /// all that lies behind the walls. Tries that for `budget` offers, and says if it was enough.
+    fn grow_enclosed(
+        &self,
+        tiles: &[Tile],
+        caster: &mut Caster,
+        mut budget: usize,
+        sink: &mut impl Sink,
+    ) -> bool {
+        budget > tiles.len()
+            && tiles.iter().flat_map(|&tile| self.grower.layout.cells(tile)).all(|cell| {
+                budget = budget.saturating_sub(self.spread_from(cell, caster, sink));
+                budget > 0
+            })
+    }
+
+    fn settle_doubts(
+        &self,
+        tiles: &[Tile],
+        scratch: &mut Scratch,
+        sink: &mut impl Sink,
+    ) -> Result<()> {
+        let Scratch { doubts, doubtful_tiles, sources, caster, .. } = scratch;
+        let layout = &self.grower.layout;
+        let count = |bits: u64| u64::from(bits.count_ones());
+        let doubtful: u64 =
+            doubtful_tiles.iter().map(|&index| count(doubts[index] & sink.wanted(index))).sum();
+        let source_count: u64 = tiles.iter().map(|tile| count(tile.bits)).sum();
+
+        if doubtful > DOUBTS_PER_SOURCE * source_count {
+            for &tile in tiles.iter() {
+                self.watch.check()?;
+                for cell in layout.cells(tile) {
+                    self.spread_from(cell, caster, sink);
+                }
+            }
+        } else if doubtful > 0 {
+            tiles.iter().for_each(|&tile| toggle(sources, layout, tile));
+            for &index in doubtful_tiles.iter() {
+                self.watch.check()?;
+                for cell in layout.cells(Tile { index, bits: doubts[index] & sink.wanted(index) }) {
+                    // One source that is found settles many other doubts too.
+                    if sink.wanted(index) & layout.tile(cell).bits != 0
+                        && let Some(source) = self.source_seen_from(cell, sources, caster)
+                    {
+                        self.spread_from(source, caster, sink);
+                    }
+                }
+            }
+            tiles.iter().for_each(|&tile| toggle(sources, layout, tile));
+        }
+        doubtful_tiles.drain(..).for_each(|index| doubts[index] = 0);
+        Ok(())
+    }
+
+    /// Offers all that one cell reaches, and returns how many offers that took.
+    fn spread_from(&self, cell: Cell, caster: &mut Caster, sink: &mut impl Sink) -> usize {
+        let mut offers = 0;
+        let _: ControlFlow<()> = on_cpu!(self.grower.cpu, _ => {
+                caster.cast(
+                    self.walls,
+                    cell,
+                    &self.shape.half_widths,
+                    #[inline(always)]
+                    |span| {
+                        let row_start = self.grower.layout.index(span.row / 8, 0);
+                        for (col, bits) in span.pieces::<8>() {
+                            sink.offer(row_start + col, bits << (span.row % 8 * 8));
+                            offers += 1;
+                        }
+                        ControlFlow::Continue(())
+                    },
+                )
+        });
+        offers
+    }
+
+    fn source_seen_from(&self, cell: Cell, sources: &Mask, caster: &mut Caster) -> Option<Cell> {
+        let found = on_cpu!(self.grower.cpu, _ => {
+                caster.cast(
+                    self.walls,
+                    cell,
+                    &self.shape.half_widths,
+                    #[inline(always)]
+                    |span| {
+                        let first = sources.first_in::<true>(span);
+                        if first > span.last {
+                            return ControlFlow::Continue(());
+                        }
+                        // The nearest source has the most reach left beyond this cell.
+                        let before = Span { first, last: cell.col.clamp(first, span.last), ..span };
+                        ControlFlow::Break(Cell::new(
+                            span.row,
+                            sources.last_in(before).unwrap_or(first),
+                        ))
+                    },
+                )
+        });
+        found.break_value()
+    }
+}
+
+/// Flips a tile's cells in a mask.
+fn toggle(mask: &mut Mask, layout: &Layout, tile: Tile) {
+    let (row, col) = layout.position(tile.index);
+    for (row, cells) in (row * 8..mask.rows()).zip(tile.bits.to_le_bytes()) {
+        mask.row_mut(row)[col / 8] ^= u64::from(cells) << (col % 8 * 8);
+    }
+}

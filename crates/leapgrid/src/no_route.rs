@@ -1,0 +1,158 @@
+//! Why there is no route, and how close one gets.
+
+use std::ops::ControlFlow;
+
+use crate::span::Span;
+use crate::tiles::{Layout, Rect};
+use crate::tree::{Run, Tree, Visitor};
+use crate::{Cell, Place, Reach, Result, Terrain, memory};
+
+/// Why there is no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// No cell of the start is ground once the rules are applied.
+    StartBlocked,
+    /// No cell of the goal is.
+    GoalBlocked,
+    /// There is a route without the guards.
+    Guarded,
+    /// There is none even without them.
+    Disconnected,
+}
+
+impl Reason {
+    /// The name in snake case, such as `start_blocked`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::StartBlocked => "start_blocked",
+            Self::GoalBlocked => "goal_blocked",
+            Self::Guarded => "guarded",
+            Self::Disconnected => "disconnected",
+        }
+    }
+}
+
+/// Why there is no route, and how close one gets. Made by [`Terrain::no_route`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NoRoute {
+    reason: Reason,
+    nearest: Option<Cell>,
+}
+
+impl NoRoute {
+    /// The first of the reasons that holds.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// The reachable cell closest to the goal in the reach's metric. Ties go to fewer moves, then
+    /// to reading order. `None` if the start is blocked or the goal has no cell.
+    pub fn nearest(&self) -> Option<Cell> {
+        self.nearest
+    }
+}
+
+impl Terrain {
+    /// Why there is no route, or `None` if there is one. It searches all that `from` can reach.
+    ///
+    /// If this terrain has guards, `unguarded` is what it would be without them. A
+    /// [`Scene`](crate::Scene) keeps track of that.
+    ///
+    /// ```
+    /// use leapgrid::{Cell, Mask, Reach, Reason, Terrain};
+    ///
+    /// let road = Terrain::new(Mask::from_fn(1, 8, |cell| cell.col != 5)?, None)?;
+    /// let why = road.no_route(Cell::new(0, 0), Cell::new(0, 7), Reach::default(), None)?.unwrap();
+    /// assert_eq!((why.reason(), why.nearest()), (Reason::Disconnected, Some(Cell::new(0, 4))));
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    pub fn no_route(
+        &self,
+        from: impl Into<Place>,
+        to: impl Into<Place>,
+        reach: Reach,
+        unguarded: Option<&Terrain>,
+    ) -> Result<Option<NoRoute>> {
+        let (from, to) = (from.into(), to.into());
+        let nearest = match nearest_reachable(self, &from, &to, reach)? {
+            Some((0, _)) => return Ok(None),
+            nearest => nearest.map(|(_, cell)| cell),
+        };
+        let reason = match (blocked_end(self, &from, &to), unguarded) {
+            (Some(reason), _) => reason,
+            (None, Some(unguarded))
+                if unguarded.watched(self.watch()).search(reach).moves(from, to)?.is_some() =>
+            {
+                Reason::Guarded
+            }
+            (None, _) => Reason::Disconnected,
+        };
+        Ok(Some(NoRoute { reason, nearest }))
+    }
+}
+
+pub(crate) fn blocked_end(terrain: &Terrain, from: &Place, to: &Place) -> Option<Reason> {
+    let blocked = |place: &Place| !place.iter().any(|cell| terrain.ground().contains(cell));
+    [(from, Reason::StartBlocked), (to, Reason::GoalBlocked)]
+        .into_iter()
+        .find_map(|(place, reason)| blocked(place).then_some(reason))
+}
+
+/// Finds the least distance key below a bound.
+struct Closest(u64);
+
+impl Visitor for Closest {
+    fn wants(&self, _group: u32, key: u64) -> bool {
+        key < self.0
+    }
+
+    fn visit(&mut self, _run: Run, key: u64) -> ControlFlow<()> {
+        self.0 = key;
+        ControlFlow::Continue(())
+    }
+}
+
+/// The reachable cell closest to the goal, and its distance key. The goal is its ground, or all
+/// its cells if it has none.
+fn nearest_reachable(
+    terrain: &Terrain,
+    from: &Place,
+    to: &Place,
+    reach: Reach,
+) -> Result<Option<(u64, Cell)>> {
+    let ground = terrain.ground();
+    to.check(ground)?;
+    let on_ground = to.iter().any(|cell| ground.contains(cell));
+    let mut spans = Vec::<Span>::new();
+    for Cell { row, col } in to.iter().filter(|&cell| !on_ground || ground.contains(cell)) {
+        match spans.last_mut() {
+            Some(span) if span.row == row && span.last + 1 == col && col % 64 != 0 => {
+                span.last = col
+            }
+            _ => memory::push(&mut spans, Span { row, first: col, last: col })?,
+        }
+    }
+    let goal = Tree::new(memory::collect(spans.into_iter().map(|span| Run::new(span, 0)))?)?;
+    let key_within = |rect: Rect, limit: u64| {
+        let mut closest = Closest(limit + 1);
+        let _ = goal.walk(rect, reach.metric(), &mut closest);
+        (closest.0 <= limit).then_some(closest.0)
+    };
+
+    let layout = Layout::of(ground);
+    let mut best = None::<(u64, usize, Cell)>;
+    terrain.search(reach).flood_from(from, |tiles, depth, _| {
+        for &tile in tiles {
+            let limit = best.map_or(reach.metric().key_across(ground), |best| best.0);
+            if key_within(layout.bounds(tile), limit).is_some() {
+                let rate = |cell: Cell| {
+                    Some((key_within(Rect::at(cell.row, cell.col), limit)?, depth, cell))
+                };
+                best = layout.cells(tile).filter_map(rate).chain(best).min();
+            }
+        }
+        Ok(best.is_none_or(|best| best.0 > 0))
+    })?;
+    Ok(best.map(|(key, _, cell)| (key, cell)))
+}
