@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use leapgrid::{Metric, Place, Reach, Rules, Scene};
 use leapgrid_io::picture::MapView;
-use leapgrid_io::report::{TableFormat, Tables};
+use leapgrid_io::report::TableFormat;
 use leapgrid_io::{Map, PlaceSpec, ReadOptions};
 use serde_json::Value;
 
@@ -124,10 +124,9 @@ impl<'a> Job<'a> {
         caption
     }
 
-    /// The tables for standard output.
-    pub fn tables(&self) -> Tables {
-        let format = if self.flags.json { TableFormat::JsonLines } else { TableFormat::Csv };
-        Tables::new(format, self.cell_size)
+    /// How tables go to standard output.
+    pub fn table_format(&self) -> TableFormat {
+        if self.flags.json { TableFormat::JsonLines } else { TableFormat::Csv }
     }
 
     /// Adds `key_m` after a length in cells, if the cell size is known.

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use leapgrid::{Cell, Kind, Mask, Place, Terrain, Watch};
+use leapgrid::{Cell, Kind, Mask, Place, Reach, Terrain, Watch};
 
 use crate::georef::Georef;
 use crate::length::cells_within;
@@ -162,12 +162,12 @@ impl Map {
     /// # Ok::<(), leapgrid_io::Error>(())
     /// ```
     pub fn range_for_gap_width(&self, width: Length) -> Result<f64> {
-        let mut range = self.length(width)? + 1.0;
+        let mut range = Reach::across_gap(self.length(width)?)?.range();
         if let Length::Metres(metres) = width {
             // Either order of adding and dividing can round down; neither may lose a jump.
             range = range.max(self.length(Length::Metres(metres + self.cell_size()?))?);
         }
-        Ok(range.max(1.5))
+        Ok(range)
     }
 
     /// A warning if `range` is under one cell, or is on the ground and under two: whoever gives

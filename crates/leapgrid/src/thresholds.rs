@@ -8,14 +8,15 @@ use crate::{Cell, Metric, Place, Reach, Reason, Result, Route, Scene, Search, Te
 /// The least range that connects two places. Made by [`Terrain::min_range`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct MinRange {
+    range: f64,
     route: Route,
-    metric: Metric,
+    critical_jump: Option<(Cell, Cell)>,
 }
 
 impl MinRange {
     /// The range in cells. It is 0 if the places share a cell of ground.
     pub fn range(&self) -> f64 {
-        self.critical_jump().map_or(0.0, |(from, to)| self.metric.distance(from, to))
+        self.range
     }
 
     /// A route with the fewest moves at that range.
@@ -23,9 +24,10 @@ impl MinRange {
         &self.route
     }
 
-    /// The route's longest move, which is as long as the range. `None` if it has no move.
+    /// The route's longest move, which is as long as the range. Of several, it is the one that
+    /// leaves what any smaller range can reach. `None` if the route has no move.
     pub fn critical_jump(&self) -> Option<(Cell, Cell)> {
-        self.route.longest_move(self.metric)
+        self.critical_jump
     }
 }
 
@@ -103,17 +105,27 @@ impl Terrain {
         if blocked_end(self, &from, &to).is_some() || self.walled_apart(&from, &to)? {
             return Ok(None);
         }
-        let route_at = |key: u64| {
-            let search = Search::new(self, Shape::new(metric, key, map));
-            search.route_within(&from, &to, max_moves.unwrap_or(usize::MAX))
-        };
-        let longest =
-            |route: Route| route.longest_move(metric).map_or(0, |(a, b)| metric.key_between(a, b));
+        let search_at = |key: u64| Search::new(self, Shape::new(metric, key, map));
+        let route_at =
+            |key: u64| search_at(key).route_within(&from, &to, max_moves.unwrap_or(usize::MAX));
+        let key_of = |(a, b): (Cell, Cell)| metric.key_between(a, b);
+        let longest = |route: Route| route.steps().map(key_of).max().unwrap_or(0);
         let Some(key) = least_key(metric.key_across(map), |key| Ok(route_at(key)?.map(longest)))?
         else {
             return Ok(None);
         };
-        Ok(route_at(key)?.map(|route| MinRange { route, metric }))
+        let Some(route) = route_at(key)? else { return Ok(None) };
+
+        let mut jumps: Vec<_> = route.steps().filter(|&step| key_of(step) == key).collect();
+        if jumps.len() > 1 {
+            let before = search_at(key - 1).reachable(&from)?;
+            jumps.sort_by_key(|&(_, landing)| before.contains(landing));
+        }
+        Ok(Some(MinRange {
+            range: metric.length(key),
+            route,
+            critical_jump: jumps.first().copied(),
+        }))
     }
 
     /// Whether walls alone part two places. A clear line covers a 4-neighbour walk over cells that

@@ -12,8 +12,12 @@ mod processes;
 mod ranges;
 mod walls;
 
-const SECTIONS: [(&str, fn() -> String); 9] = [
+/// Runs one part of the benchmark, and gives its table.
+type Section = fn() -> String;
+
+const SECTIONS: [(&str, Section); 10] = [
     ("ranges", ranges::dense),
+    ("text", ranges::text),
     ("sparse", ranges::sparse),
     ("flat", processes::flat),
     ("judge", processes::judge),

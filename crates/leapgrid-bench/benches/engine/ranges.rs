@@ -1,6 +1,7 @@
 //! Full searches from the centre of a random map, range by range.
 
 use leapgrid::{Reach, Terrain};
+use leapgrid_io::{Map, ReadOptions};
 
 use crate::baseline::{Stencil, Style, spans};
 use crate::grid::Grid;
@@ -49,4 +50,27 @@ pub fn dense() -> String {
 
 pub fn sparse() -> String {
     compare(0.01, &[16, 17, 24, 25, 32, 64, 128, 256])
+}
+
+pub fn text() -> String {
+    let (grid, file) = (Grid::random(SIDE, SIDE, 0.3), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, grid.text()).unwrap();
+    let terrain = grid.terrain();
+    let [read, search] = race([
+        &mut || {
+            assert!(
+                Map::open(&file, &ReadOptions::new()).unwrap().terrain().ground()
+                    == terrain.ground()
+            )
+        },
+        &mut || {
+            assert_eq!(
+                cold_search(&terrain, 8, grid.centre()).iter().sum::<u64>(),
+                terrain.ground().count()
+            )
+        },
+    ]);
+    let mut table = Table::new(&["reading ms", "range-8 search ms", "ratio"]);
+    table.row(&[figure(read), figure(search), figure(read / search)]);
+    table.0
 }

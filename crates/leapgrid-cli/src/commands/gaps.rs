@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use leapgrid::Metric;
-use leapgrid_io::report::{Conefor, write_geojson};
+use leapgrid_io::report::{Conefor, Table, write_geojson};
 
 use crate::flags::MapFlags;
 use crate::job::{Job, Needs};
@@ -81,10 +81,11 @@ pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
         let view = job.view(&scene, &headline).patches(patches.regions());
         Ok(view.links(links.iter().map(|link| (link.cell_a(), link.cell_b()))).draw()?)
     })?;
-    match nearest {
-        Some(nearest) => job.tables().nearest(&nearest, console)?,
-        None => job.tables().gaps(&links, console)?,
-    }
+    let table = match &nearest {
+        Some(nearest) => Table::nearest(nearest, job.cell_size),
+        None => Table::gaps(&links, job.cell_size),
+    };
+    table.write(job.table_format(), console)?;
     Ok(Exit::Answered)
 }
 

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use leapgrid_io::report::{TableFormat, Tables};
+use leapgrid_io::report::{Table, TableFormat};
 use serde_json::json;
 
 use crate::flags::MapFlags;
@@ -43,7 +43,7 @@ pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
     let headline = words::count(regions.count(), "region");
     files.write_raster(console, 0, regions.count(), |row, cells| regions.fill_rows(row, cells))?;
     files.write(table, |file| {
-        Tables::new(TableFormat::Csv, job.cell_size).regions(&regions, file)
+        Table::regions(&regions, job.cell_size).write(TableFormat::Csv, file)
     })?;
     files.finish(console, || Ok(job.view(&scene, &headline).regions(&regions).draw()?))?;
 

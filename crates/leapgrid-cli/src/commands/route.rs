@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use leapgrid::{Cell, Place, Scene, Search};
 use leapgrid_io::PlaceSpec;
+use leapgrid_io::report::Table;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -138,7 +139,7 @@ fn many(flags: &MapFlags, file: &Path, console: &mut Console) -> Result<Exit> {
         }
     } else {
         let moves = console.during("searching", || search.batch_moves(&pairs))?;
-        job.tables().moves(&pairs, &moves, console)?;
+        Table::moves(&pairs, &moves).write(job.table_format(), console)?;
     }
     Ok(Exit::Answered)
 }

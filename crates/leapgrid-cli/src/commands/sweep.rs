@@ -1,6 +1,7 @@
 use anyhow::{Result, ensure};
 use leapgrid::Metric;
 use leapgrid_io::picture::SweepPlot;
+use leapgrid_io::report::Table;
 
 use crate::flags::MapFlags;
 use crate::job::{Job, Needs};
@@ -35,6 +36,6 @@ pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
         let plot = SweepPlot::new(&steps, job.reach.range()).cell_size(job.cell_size);
         Ok(plot.title(job.title("how regions merge")).caption(job.caption()).draw())
     })?;
-    job.tables().sweep(&steps, console)?;
+    Table::sweep(&steps, job.cell_size).write(job.table_format(), console)?;
     Ok(Exit::Answered)
 }

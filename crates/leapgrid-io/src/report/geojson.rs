@@ -2,12 +2,12 @@ use std::io::{self, Write};
 
 use leapgrid::Link;
 
+use super::Table;
 use super::rows::write_object;
-use super::tables::{LINK_COLUMNS, known, link_row};
 use crate::Map;
 
 /// Writes each link as a line between two cell centres, with the columns of
-/// [`Tables::gaps`](super::Tables::gaps) as its properties.
+/// [`Table::gaps`] as its properties.
 ///
 /// Coordinates are the map's own, and a `crs` member names its EPSG code. Where [`Map::epsg`] is
 /// `None`, readers will take them for longitude and latitude, so warn the user.
@@ -30,11 +30,11 @@ pub fn write_geojson(links: &[Link], map: &Map, mut out: impl Write) -> io::Resu
         )?;
     }
     write!(out, r#""features":["#)?;
-    let cell_size = map.cell_size().ok();
-    for (index, link) in links.iter().enumerate() {
+    let table = Table::gaps(links, map.cell_size().ok());
+    for (index, (link, row)) in links.iter().zip(table.rows).enumerate() {
         writeln!(out, "{}", if index == 0 { "" } else { "," })?;
         write!(out, r#"{{"type":"Feature","properties":"#)?;
-        write_object(&mut out, known(&LINK_COLUMNS, cell_size), &link_row(link, cell_size))?;
+        write_object(&mut out, table.names, &row)?;
         let ends = [link.cell_a(), link.cell_b()].map(|cell| map.centre(cell));
         let [a, b] = ends.map(|(x, y)| format!("[{x:?},{y:?}]"));
         write!(out, r#","geometry":{{"type":"LineString","coordinates":[{a},{b}]}}}}"#)?;

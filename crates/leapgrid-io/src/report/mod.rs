@@ -10,4 +10,4 @@ mod tables;
 
 pub use conefor::Conefor;
 pub use geojson::write_geojson;
-pub use tables::{TableFormat, Tables};
+pub use tables::{Column, Table, TableFormat};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::TableFormat;
+use super::tables::{Row, TableFormat};
 
 #[derive(Clone, Copy)]
 pub(super) enum Value {
@@ -36,11 +36,11 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 /// Writes the columns that `names` has names for. A row may hold more.
-pub(super) fn write_table<const N: usize>(
+pub(super) fn write_table(
     mut out: impl Write,
     format: TableFormat,
     names: &[&str],
-    rows: impl Iterator<Item = [Value; N]>,
+    rows: impl Iterator<Item = Row>,
 ) -> io::Result<()> {
     if format == TableFormat::Csv {
         writeln!(out, "{}", names.join(","))?;

@@ -3,7 +3,7 @@
 use super::Search;
 use super::wave::{History, Wave};
 use crate::tiles::{Rect, Tile};
-use crate::{Cell, Metric, Place, Result, memory, sight};
+use crate::{Cell, Place, Result, memory, sight};
 
 /// A way from a start to a goal, as the cells stood on.
 ///
@@ -24,10 +24,9 @@ impl Route {
         &self.path
     }
 
-    /// The two ends of the longest move, the first if several tie. `None` if there is no move.
-    pub fn longest_move(&self, metric: Metric) -> Option<(Cell, Cell)> {
-        let moves = self.path.windows(2).map(|pair| (pair[0], pair[1]));
-        moves.rev().max_by_key(|&(from, to)| metric.key_between(from, to))
+    /// The two ends of each move.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = (Cell, Cell)> {
+        self.path.windows(2).map(|pair| (pair[0], pair[1]))
     }
 }
 

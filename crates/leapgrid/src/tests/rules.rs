@@ -140,6 +140,10 @@ fn min_range_connects_and_the_next_smaller_distance_does_not() {
         );
         let jump = least.critical_jump();
         assert_eq!(jump.map_or(0.0, |(a, b)| distance(a, b, metric)), least.range());
+        if let Some((from, to)) = jump.filter(|_| max_moves.is_none()) {
+            let before = model.field(&starts, least.range().next_down(), metric);
+            assert!(before.contains_key(&from) && !before.contains_key(&to));
+        }
         answer
     });
 }

@@ -1,0 +1,38 @@
+"""Times leapgrid against its Python peers on one thread. Every timed answer is checked.
+
+Usage: main.py [SECTION...]. It prints the tables, and saves them in target/bench.
+"""
+
+import os
+import sys
+
+import arrays
+import landscapes
+from measure import RESULTS
+
+SECTIONS = {
+    "python-field": arrays.field,
+    "sparse-scipy": arrays.sparse_field,
+    "zones": arrays.zones,
+    "load": landscapes.load,
+    "regions": landscapes.regions,
+    "patches": landscapes.patches,
+    "scale": landscapes.scale,
+}
+
+
+def main(names: list[str]) -> None:
+    os.environ["RAYON_NUM_THREADS"] = "1"
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    for name in names or SECTIONS:
+        print(f"\n## {name}\n")
+        lines: list[str] = []
+        for cells in SECTIONS[name]():
+            for row in [cells] if lines else [cells, ["--:"] * len(cells)]:
+                lines.append(f"| {' | '.join(row)} |\n")
+                print(lines[-1], end="", flush=True)
+        (RESULTS / f"{name}.md").write_text("".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,15 @@
+"""Exact, fast reachability on grids with jumps, walls and guards.
+
+>>> import leapgrid
+>>> river = leapgrid.Terrain([[1, 0, 0, 1, 0, 1]])
+>>> river.route((0, 0), (0, 5), range=3).tolist()
+[[0, 0], [0, 3], [0, 5]]
+"""
+
+from ._answers import MinGuard, MinRange, NoRoute
+from ._native import VERSION
+from ._read import read
+from ._terrain import Terrain
+
+__all__ = ["MinGuard", "MinRange", "NoRoute", "Terrain", "read"]
+__version__: str = VERSION
