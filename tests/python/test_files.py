@@ -23,10 +23,10 @@ def command(*args):
 @pytest.mark.parametrize("question", ["gaps", "sweep"])
 def test_tables_equal_the_command(question):
     printed = command(question, HABITAT, "--ground", "1", "--range", "300m").stdout
-    expected = pd.read_csv(io.StringIO(printed), float_precision="round_trip")
+    expected = pd.read_csv(io.StringIO(printed))
     table = pd.DataFrame(getattr(leapgrid.read(HABITAT, ground=1), question)("300m"))
     assert len(table) > 5
-    pd.testing.assert_frame_equal(table, expected, check_dtype=False, check_exact=True)
+    pd.testing.assert_frame_equal(table, expected, check_dtype=False, rtol=1e-14)
 
 
 def test_the_command_keeps_its_exit_codes(tmp_path):

@@ -144,15 +144,17 @@ impl Tree {
             }
             return ControlFlow::Continue(());
         };
-        let mut children =
-            children.map(|(node, range)| (key(self.nodes[node].bounds), node, range));
-        if children[1].0 < children[0].0 {
-            children.swap(0, 1);
+        let [mut near, mut far] = children;
+        let (mut near_key, mut far_key) =
+            (key(self.nodes[near.0].bounds), key(self.nodes[far.0].bounds));
+        if far_key < near_key {
+            (near, near_key, far, far_key) = (far, far_key, near, near_key);
         }
-        for (distance, node, range) in children {
-            if visitor.wants(self.nodes[node].group, distance) {
-                self.walk_node(node, range, key, visitor)?;
-            }
+        if visitor.wants(self.nodes[near.0].group, near_key) {
+            self.walk_node(near.0, near.1, key, visitor)?;
+        }
+        if visitor.wants(self.nodes[far.0].group, far_key) {
+            self.walk_node(far.0, far.1, key, visitor)?;
         }
         ControlFlow::Continue(())
     }

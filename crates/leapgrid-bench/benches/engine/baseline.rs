@@ -32,6 +32,8 @@ pub struct Stencil {
     lines: Vec<Vec<isize>>,
     queue: Vec<u32>,
     queued: usize,
+    /// A stencil that serves one search needs no record of it, so its queue can stay in cache.
+    single_use: bool,
     style: Style,
 }
 
@@ -58,6 +60,7 @@ impl Stencil {
             lines: Vec::new(),
             queue: vec![0; rows * cols + 1],
             queued: 0,
+            single_use: false,
             style,
         }
     }
@@ -87,16 +90,17 @@ impl Stencil {
         stencil
     }
 
-    /// Reads rows of `*` and `o` that each end in a line feed.
+    /// Reads rows of `*` and `o` that each end in a line feed, for one search.
     pub fn from_text(text: &[u8], range: usize, style: Style) -> Self {
         let cols = text.iter().position(|&byte| byte == b'\n').unwrap();
-        Self::build(text.len() / (cols + 1), cols, range, style, |row, cells| {
+        let stencil = Self::build(text.len() / (cols + 1), cols, range, style, |row, cells| {
             let symbols = &text[row * (cols + 1)..];
             cells
                 .iter_mut()
                 .zip(symbols)
                 .for_each(|(cell, &symbol)| *cell = u8::from(symbol == b'*'));
-        })
+        });
+        Self { single_use: true, ..stencil }
     }
 
     fn index(&self, cell: Cell) -> usize {
@@ -124,7 +128,7 @@ impl Stencil {
 
     fn search(&mut self, start: Cell, mut level: impl FnMut(&[u8], usize) -> bool) {
         let start = self.index(start);
-        let Self { cells, offsets, lines, queue, queued, style, .. } = self;
+        let Self { cells, offsets, lines, queue, queued, single_use, style, .. } = self;
         let (cells, queue) = (&mut cells[..], &mut queue[..]);
         queue[..*queued].iter().for_each(|&at| cells[at as usize] = OPEN);
         (cells[start], queue[0]) = (CLOSED, start as u32);
@@ -132,6 +136,10 @@ impl Stencil {
         let walk = <[isize; 4]>::try_from(&offsets[..]).ok().filter(|_| lines.is_empty());
         let (mut head, mut tail) = (0, 1);
         while head < tail && level(cells, tail - head) {
+            if *single_use {
+                queue.copy_within(head..tail, 0);
+                (head, tail) = (0, tail - head);
+            }
             let level = head..tail;
             head = tail;
             tail = match (walk, *style, lines.is_empty()) {

@@ -5,11 +5,16 @@ use leapgrid::{Cell, Kind, Reach, Terrain};
 use crate::baseline::{Stencil, Style};
 use crate::grid::{Grid, Pair, moving_ai};
 use crate::measure::{Table, figure, pool, race, times};
+use crate::ranges::copies;
 
-/// A batch on a terrain with no buffers from earlier searches.
-pub fn cold_batch(terrain: &Terrain, range: usize, pairs: &[Pair]) -> Vec<Option<usize>> {
-    let fresh = Terrain::new(terrain.ground().clone(), terrain.walls().cloned()).unwrap();
-    fresh.search(Reach::euclidean(range as f64).unwrap()).batch_moves(pairs).unwrap()
+/// A contender that answers a batch on a fresh copy.
+pub fn cold_batch<'a>(
+    terrain: &Terrain,
+    range: usize,
+    pairs: &'a [Pair],
+) -> impl FnMut() -> Vec<Option<usize>> + use<'a> {
+    let (mut copy, reach) = (copies(terrain), Reach::euclidean(range as f64).unwrap());
+    move || copy().search(reach).batch_moves(pairs).unwrap()
 }
 
 pub fn stencil_batch(stencil: &mut Stencil, pairs: &[Pair]) -> Vec<Option<usize>> {
@@ -54,7 +59,7 @@ pub fn scenarios() -> String {
             [Style::Branching, Style::Branchless].map(|style| Stencil::new(&grid, 1, style));
         let [ours, a, b, star] = pool.install(|| {
             race([
-                &mut || cold_batch(&terrain, 1, &pairs),
+                &mut cold_batch(&terrain, 1, &pairs),
                 &mut || stencil_batch(&mut a, &pairs),
                 &mut || stencil_batch(&mut b, &pairs),
                 &mut || pairs.iter().map(|&pair| a_star(&grid, pair)).collect(),
@@ -86,8 +91,11 @@ pub fn scenarios() -> String {
 pub fn threads() -> String {
     let grid = Grid::random(512, 512, 0.8);
     let (terrain, pairs, pools) = (grid.terrain(), grid.pairs(2000), [pool(1), pool(2)]);
-    let on = |threads: usize| pools[threads - 1].install(|| cold_batch(&terrain, 1, &pairs));
-    let [one, two] = race([&mut || on(1), &mut || on(2)]);
+    let [mut one, mut two] = pools.map(|pool| {
+        let mut batch = cold_batch(&terrain, 1, &pairs);
+        move || pool.install(&mut batch)
+    });
+    let [one, two] = race([&mut one, &mut two]);
     let mut table = Table::new(&["queries", "one thread ms", "two threads ms", "faster by"]);
     table.row(&[pairs.len().to_string(), figure(one), figure(two), times(one / two)]);
     table.0

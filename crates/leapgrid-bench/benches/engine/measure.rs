@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::time::Instant;
 
-const MOST_ROUNDS: usize = 15;
+pub const MOST_ROUNDS: usize = 15;
 
 /// A contender stops taking turns once it has run for this many seconds.
 const PATIENCE: f64 = 1.5;

@@ -65,7 +65,7 @@ pub fn flat() -> String {
             1 => ("100%", &all, walked.clone()),
             ..=64 => ("30%", &random, spans(terrain.ground(), range, CENTRE)),
             // The spans would take minutes; the library is held to them on 2048×2048.
-            _ => ("30%", &random, cold_search(&terrain, range, CENTRE)),
+            _ => ("30%", &random, cold_search(&terrain, range, CENTRE)()),
         };
         let [theirs, ours] = race([&mut || assert_eq!(walk(), walked), &mut || {
             assert_eq!(field(map, range), expected)

@@ -1,21 +1,32 @@
 //! Full searches from the centre of a random map, range by range.
 
-use leapgrid::{Reach, Terrain};
+use leapgrid::{Cell, Reach, Terrain};
 use leapgrid_io::{Map, ReadOptions};
 
 use crate::baseline::{Stencil, Style, spans};
 use crate::grid::Grid;
-use crate::measure::{Table, figure, race, times};
+use crate::measure::{MOST_ROUNDS, Table, figure, race, times};
 
 const SIDE: usize = 2048;
 
 /// Past this range the stencil is far behind the spans.
 const STENCIL_RANGE: usize = 32;
 
-/// A full search on a terrain with no buffers from earlier ones.
-pub fn cold_search(terrain: &Terrain, range: usize, start: leapgrid::Cell) -> Vec<u64> {
-    let fresh = Terrain::new(terrain.ground().clone(), terrain.walls().cloned()).unwrap();
-    fresh.search(Reach::euclidean(range as f64).unwrap()).cells_per_move(start, None).unwrap()
+/// Gives a copy of `terrain` for each round, with no buffers from an earlier search.
+pub fn copies(terrain: &Terrain) -> impl FnMut() -> Terrain + use<> {
+    let copy = || Terrain::new(terrain.ground().clone(), terrain.walls().cloned()).unwrap();
+    let mut copies: Vec<_> = (0..MOST_ROUNDS).map(|_| copy()).collect();
+    move || copies.pop().unwrap()
+}
+
+/// A contender that searches all of a fresh copy.
+pub fn cold_search(
+    terrain: &Terrain,
+    range: usize,
+    start: Cell,
+) -> impl FnMut() -> Vec<u64> + use<> {
+    let (mut copy, reach) = (copies(terrain), Reach::euclidean(range as f64).unwrap());
+    move || copy().search(reach).cells_per_move(start, None).unwrap()
 }
 
 fn compare(density: f64, ranges: &[usize]) -> String {
@@ -23,7 +34,7 @@ fn compare(density: f64, ranges: &[usize]) -> String {
     let (terrain, start) = (grid.terrain(), grid.centre());
     let mut table = Table::new(&["range", "stencil ms", "spans ms", "leapgrid ms", "faster by"]);
     for &range in ranges {
-        let ours = &mut || cold_search(&terrain, range, start);
+        let ours = &mut cold_search(&terrain, range, start);
         let by_spans = &mut || spans(terrain.ground(), range, start);
         let (ours, by_spans, stencil) = if range <= STENCIL_RANGE {
             let [mut a, mut b] = [Style::Branching, Style::Branchless]
@@ -56,6 +67,7 @@ pub fn text() -> String {
     let (grid, file) = (Grid::random(SIDE, SIDE, 0.3), tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&file, grid.text()).unwrap();
     let terrain = grid.terrain();
+    let mut search = cold_search(&terrain, 8, grid.centre());
     let [read, search] = race([
         &mut || {
             assert!(
@@ -63,12 +75,7 @@ pub fn text() -> String {
                     == terrain.ground()
             )
         },
-        &mut || {
-            assert_eq!(
-                cold_search(&terrain, 8, grid.centre()).iter().sum::<u64>(),
-                terrain.ground().count()
-            )
-        },
+        &mut || assert_eq!(search().iter().sum::<u64>(), terrain.ground().count()),
     ]);
     let mut table = Table::new(&["reading ms", "range-8 search ms", "ratio"]);
     table.row(&[figure(read), figure(search), figure(read / search)]);

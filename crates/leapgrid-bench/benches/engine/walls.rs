@@ -30,13 +30,15 @@ pub fn jumps() -> String {
             let (terrain, start) = (grid.terrain(), pairs[pairs.len() - 1].0);
             let pairs: Vec<_> = pairs.iter().copied().step_by(SCENARIO_STEP).collect();
             let mut stencil = Stencil::new(grid, range, Style::Branching);
-            let field = race([&mut || stencil.cells_per_move(start), &mut || {
-                cold_search(&terrain, range, start)
-            }]);
+            let field = race([
+                &mut || stencil.cells_per_move(start),
+                &mut cold_search(&terrain, range, start),
+            ]);
             let queries = pool.install(|| {
-                race([&mut || stencil_batch(&mut stencil, &pairs), &mut || {
-                    cold_batch(&terrain, range, &pairs)
-                }])
+                race([
+                    &mut || stencil_batch(&mut stencil, &pairs),
+                    &mut cold_batch(&terrain, range, &pairs),
+                ])
             });
             let results = [field, queries]
                 .map(|[theirs, ours]| [figure(theirs), figure(ours), times(theirs / ours)]);
@@ -60,7 +62,7 @@ pub fn distant() -> String {
     let mut table = Table::new(&["range", "no wall ms", "one wall ms", "slower by"]);
     for range in [3, 8, 16, 32, 256, 1024] {
         let search = |terrain| cold_search(terrain, range, grid.centre());
-        let [without, with] = race([&mut || search(&open), &mut || search(&walled)]);
+        let [without, with] = race([&mut search(&open), &mut search(&walled)]);
         let slower = format!("{:.0}%", 100.0 * (with / without - 1.0));
         table.row(&[range.to_string(), figure(without), figure(with), slower]);
     }

@@ -155,3 +155,12 @@ fn a_closed_pipe_ends_quietly_and_the_files_are_still_written() {
 fn a_full_disk_is_an_error() {
     Folder::with_map("..").shell("leapgrid regions map.txt > /dev/full").fails("standard output");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_table_sent_to_a_redirected_standard_output_is_kept() {
+    let folder = Folder::with_map("..");
+    folder.shell("leapgrid regions map.txt --table /dev/stdout > both").exits(0);
+    let table = "region,cells,min_row,min_col,max_row,max_col\n1,2,0,0,0,1\n";
+    assert!(folder.read("both").starts_with(&format!("{table}1 region\n")));
+}

@@ -1,7 +1,7 @@
 //! A file that is written out of sight, then put in place in one step.
 
 use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -126,7 +126,14 @@ impl Staged {
             }
             Hiding::Spooled => {
                 file.rewind()?;
-                io::copy(&mut file, &mut File::options().append(true).open(target)?).map(drop)
+                // Opened anew, a redirected stream would have a position of its own, and the
+                // process's later output would overwrite this.
+                let mut stream: Box<dyn Write> = match target.to_str() {
+                    Some("/dev/stdout" | "/dev/fd/1") => Box::new(io::stdout()),
+                    Some("/dev/stderr" | "/dev/fd/2") => Box::new(io::stderr()),
+                    _ => Box::new(File::options().append(true).open(target)?),
+                };
+                io::copy(&mut file, &mut stream).and_then(|_| stream.flush())
             }
         }
     }
@@ -165,8 +172,6 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
 
     #[test]

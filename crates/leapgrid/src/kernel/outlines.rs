@@ -94,16 +94,22 @@ impl Edge {
 
     /// From beyond an end of the side, a lane is hidden by any nearer one that is as high.
     #[inline(always)]
-    fn find_peaks(&mut self, from_end: bool) {
-        self.peaks.clone_from(&self.present);
-        let (mut highest, last) = (NONE, self.peaks.len() - 1);
-        for along in (0..=last).map(|nth| if from_end { last - nth } else { nth }) {
-            let (heights, mut peaks) = (self.heights[along].as_flattened(), 0);
-            for lane in (0..SIDE).map(|nth| if from_end { SIDE - 1 - nth } else { nth }) {
-                peaks |= u32::from(heights[lane] > highest) << lane;
-                highest = highest.max(heights[lane]);
-            }
-            self.peaks[along] = peaks;
+    fn find_peaks<S: Simd>(&mut self, simd: S, from_end: bool) {
+        self.peaks.clear();
+        self.peaks.resize(self.heights.len(), 0);
+        let (heights, mut highest) = (self.heights.as_flattened(), NONE);
+        for nth in 0..heights.len() {
+            let part = if from_end { heights.len() - 1 - nth } else { nth };
+            let lanes = i32x8::simd_from(simd, heights[part]);
+            let lanes = if from_end { lanes.reverse() } else { lanes };
+            let mut nearer = lanes.shift_elements_right::<1>(NONE);
+            nearer = nearer.max(nearer.shift_elements_right::<1>(NONE));
+            nearer = nearer.max(nearer.shift_elements_right::<2>(NONE));
+            nearer = nearer.max(nearer.shift_elements_right::<4>(NONE)).max(highest);
+            let peaks = lanes.simd_gt(nearer);
+            let peaks = if from_end { peaks.reverse() } else { peaks };
+            self.peaks[part / 4] |= (peaks.to_bitmask() as u32) << (part % 4 * 8);
+            highest = nearer.max(lanes)[7];
         }
     }
 
@@ -272,7 +278,7 @@ impl Outlines {
                     Some(reach) => reach,
                     None => {
                         if away > 0 && peaks_from_end.replace(along > last) != Some(along > last) {
-                            edge.find_peaks(along > last);
+                            edge.find_peaks(simd, along > last);
                         }
                         let lanes = if away > 0 { &edge.peaks } else { &edge.present };
                         let start = middle + SIDE * along - SIDE * first;

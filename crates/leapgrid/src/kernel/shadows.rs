@@ -8,7 +8,7 @@ use crate::cpu::on_cpu;
 use crate::reach::Shape;
 use crate::sight::Caster;
 use crate::span::Span;
-use crate::tiles::{Layout, Rect, Tile};
+use crate::tiles::{Layout, Rect, Tile, count_cells};
 use crate::walls::WallIndex;
 use crate::{Cell, Mask, Result, Watch, memory};
 
@@ -109,11 +109,8 @@ impl Shadows<'_> {
         mut budget: usize,
         sink: &mut impl Sink,
     ) -> bool {
-        budget > tiles.len()
-            && tiles.iter().flat_map(|&tile| self.grower.layout.cells(tile)).all(|cell| {
-                budget = budget.saturating_sub(self.spread_from(cell, caster, sink));
-                budget > 0
-            })
+        let mut cells = tiles.iter().flat_map(|&tile| self.grower.layout.cells(tile));
+        budget > tiles.len() && cells.all(|cell| self.spread_from(cell, &mut budget, caster, sink))
     }
 
     fn settle_doubts(
@@ -127,13 +124,13 @@ impl Shadows<'_> {
         let count = |bits: u64| u64::from(bits.count_ones());
         let doubtful: u64 =
             doubtful_tiles.iter().map(|&index| count(doubts[index] & sink.wanted(index))).sum();
-        let source_count: u64 = tiles.iter().map(|tile| count(tile.bits)).sum();
+        let mut no_limit = usize::MAX;
 
-        if doubtful > DOUBTS_PER_SOURCE * source_count {
+        if doubtful > DOUBTS_PER_SOURCE * count_cells(tiles) {
             for &tile in tiles.iter() {
                 self.watch.check()?;
                 for cell in layout.cells(tile) {
-                    self.spread_from(cell, caster, sink);
+                    self.spread_from(cell, &mut no_limit, caster, sink);
                 }
             }
         } else if doubtful > 0 {
@@ -141,11 +138,15 @@ impl Shadows<'_> {
             for &index in doubtful_tiles.iter() {
                 self.watch.check()?;
                 for cell in layout.cells(Tile { index, bits: doubts[index] & sink.wanted(index) }) {
-                    // One source that is found settles many other doubts too.
-                    if sink.wanted(index) & layout.tile(cell).bits != 0
+                    let Tile { bits, .. } = layout.tile(cell);
+                    if sink.wanted(index) & bits != 0
                         && let Some(source) = self.source_seen_from(cell, sources, caster)
                     {
-                        self.spread_from(source, caster, sink);
+                        sink.offer(index, bits);
+                        // Where doubts are many, one source settles many of them.
+                        if doubtful > self.shape.radius() as u64 {
+                            self.spread_from(source, &mut no_limit, caster, sink);
+                        }
                     }
                 }
             }
@@ -155,50 +156,55 @@ impl Shadows<'_> {
         Ok(())
     }
 
-    /// Offers all that one cell reaches, and returns how many offers that took.
-    fn spread_from(&self, cell: Cell, caster: &mut Caster, sink: &mut impl Sink) -> usize {
-        let mut offers = 0;
-        let _: ControlFlow<()> = on_cpu!(self.grower.cpu, _ => {
-                caster.cast(
-                    self.walls,
-                    cell,
-                    &self.shape.half_widths,
-                    #[inline(always)]
-                    |span| {
-                        let row_start = self.grower.layout.index(span.row / 8, 0);
-                        for (col, bits) in span.pieces::<8>() {
-                            sink.offer(row_start + col, bits << (span.row % 8 * 8));
-                            offers += 1;
-                        }
-                        ControlFlow::Continue(())
-                    },
-                )
-        });
-        offers
+    /// Offers all that one cell reaches. Returns false if the budget of offers runs out first.
+    fn spread_from(
+        &self,
+        cell: Cell,
+        budget: &mut usize,
+        caster: &mut Caster,
+        sink: &mut impl Sink,
+    ) -> bool {
+        let stopped = self.cast(
+            cell,
+            caster,
+            #[inline(always)]
+            |span| {
+                let row_start = self.grower.layout.index(span.row / 8, 0);
+                for (col, bits) in span.pieces::<8>() {
+                    sink.offer(row_start + col, bits << (span.row % 8 * 8));
+                }
+                *budget = budget.saturating_sub(span.last / 8 - span.first / 8 + 1);
+                if *budget == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        stopped.is_none()
     }
 
     fn source_seen_from(&self, cell: Cell, sources: &Mask, caster: &mut Caster) -> Option<Cell> {
-        let found = on_cpu!(self.grower.cpu, _ => {
-                caster.cast(
-                    self.walls,
-                    cell,
-                    &self.shape.half_widths,
-                    #[inline(always)]
-                    |span| {
-                        let first = sources.first_in::<true>(span);
-                        if first > span.last {
-                            return ControlFlow::Continue(());
-                        }
-                        // The nearest source has the most reach left beyond this cell.
-                        let before = Span { first, last: cell.col.clamp(first, span.last), ..span };
-                        ControlFlow::Break(Cell::new(
-                            span.row,
-                            sources.last_in(before).unwrap_or(first),
-                        ))
-                    },
-                )
-        });
-        found.break_value()
+        self.cast(
+            cell,
+            caster,
+            #[inline(always)]
+            |span| {
+                let first = sources.first_in::<true>(span);
+                if first > span.last {
+                    return ControlFlow::Continue(());
+                }
+                // The nearest source has the most reach left beyond this cell.
+                let before = Span { first, last: cell.col.clamp(first, span.last), ..span };
+                ControlFlow::Break(Cell::new(span.row, sources.last_in(before).unwrap_or(first)))
+            },
+        )
+    }
+
+    fn cast<B>(
+        &self,
+        eye: Cell,
+        caster: &mut Caster,
+        see: impl FnMut(Span) -> ControlFlow<B>,
+    ) -> Option<B> {
+        on_cpu!(self.grower.cpu, _ => caster.cast(self.walls, eye, &self.shape.half_widths, see))
+            .break_value()
     }
 }
 

@@ -62,7 +62,7 @@ impl Search {
     /// The fewest [`moves`](Self::moves) for each pair of start and goal, in order.
     ///
     /// The pairs are spread over the threads of rayon's current pool. Pairs with a common end
-    /// share a search, and a large batch learns the map's regions and dead ends as it goes.
+    /// share a search, and a large batch learns the map's regions, dead ends and bottlenecks.
     ///
     /// ```
     /// use leapgrid::{Cell, Mask, Reach, Terrain};
@@ -73,8 +73,12 @@ impl Search {
     /// # Ok::<(), leapgrid::Error>(())
     /// ```
     pub fn batch_moves(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<usize>>> {
-        self.begin_batch(pairs)?;
+        self.check_pairs(pairs)?;
+        let mut moves = memory::collect(pairs.iter().map(|_| None))?;
+        self.answer_by_bottlenecks(pairs, &mut moves)?;
         let mut queries = by_common_end(pairs)?;
+        queries.retain(|query| moves[query.position].is_none());
+        self.terrain.watch().begin(queries.len() as u64);
         let price = 4 * self.layout.len();
         let batch =
             Batch { search: self, regions: Earned::new(price), walks: Earned::new(price / 4) };
@@ -86,7 +90,6 @@ impl Search {
             }
             self.terrain.watch().advance(group.len() as u64)
         })?;
-        let mut moves = memory::collect(pairs.iter().map(|_| None))?;
         queries.iter().for_each(|query| moves[query.position] = query.moves);
         Ok(moves)
     }
@@ -94,7 +97,8 @@ impl Search {
     /// The [`route`](Self::route) for each pair of start and goal, in order, found on the threads
     /// of rayon's current pool.
     pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
-        self.begin_batch(pairs)?;
+        self.check_pairs(pairs)?;
+        self.terrain.watch().begin(pairs.len() as u64);
         let route = |&(from, to): &(Cell, Cell)| {
             self.terrain.watch().advance(1)?;
             self.route(from, to)
@@ -102,8 +106,7 @@ impl Search {
         pairs.par_iter().map(route).collect()
     }
 
-    fn begin_batch(&self, pairs: &[(Cell, Cell)]) -> Result<()> {
-        self.terrain.watch().begin(pairs.len() as u64);
+    fn check_pairs(&self, pairs: &[(Cell, Cell)]) -> Result<()> {
         let mut ends = pairs.iter().flat_map(|&(from, to)| [from, to]);
         ends.try_for_each(|cell| self.terrain.ground().check_cell(cell))
     }

@@ -1,6 +1,7 @@
 //! Breadth-first search, a level at a time, and the answers built on it.
 
 mod batch;
+mod bottlenecks;
 mod dead_ends;
 pub(crate) mod field;
 pub(crate) mod regions;

@@ -187,3 +187,28 @@ fn regions_match() {
         );
     });
 }
+
+#[test]
+fn batches_on_thin_maps_match() {
+    check(20, |case| {
+        let (width, length) = (case.0.usize(1..=3), case.0.usize(60..130));
+        let (rows, cols) = if case.0.bool() { (width, length) } else { (length, width) };
+        let mut kind = || {
+            if case.0.u8(..12) > 0 {
+                Kind::Ground
+            } else {
+                case.pick(&[Kind::Gap, Kind::Gap, Kind::Gap, Kind::Wall])
+            }
+        };
+        let model =
+            Model { kinds: (0..rows).map(|_| (0..cols).map(|_| kind()).collect()).collect() };
+        let reach = Reach::new(case.pick(&[1.0, 1.5, 2.0, 3.0, 5.0]), case.metric()).unwrap();
+        let fields: Vec<_> =
+            model.cells().map(|cell| model.field(&[cell], reach.range(), reach.metric())).collect();
+        let pairs: Vec<_> = (0..2000).map(|_| (case.cell(&model), case.cell(&model))).collect();
+        let moves = model.terrain().search(reach).batch_moves(&pairs).unwrap();
+        for ((from, to), moves) in pairs.into_iter().zip(moves) {
+            assert_eq!(moves, fields[from.row * cols + from.col].get(&to).copied());
+        }
+    });
+}
