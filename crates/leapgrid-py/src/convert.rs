@@ -4,7 +4,7 @@ use leapgrid::{Cell, Mask, Route};
 use leapgrid_io::report::Column;
 use leapgrid_io::{Error, ErrorKind};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
-use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -48,6 +48,7 @@ pub fn table<'py>(py: Python<'py>, columns: Vec<(&str, Column)>) -> PyResult<Bou
         match column {
             Column::Counts(counts) => table.set_item(name, counts.into_pyarray(py))?,
             Column::Measures(measures) => table.set_item(name, measures.into_pyarray(py))?,
+            _ => return Err(PyTypeError::new_err(format!("column {name} has no NumPy type"))),
         }
     }
     Ok(table)

@@ -71,6 +71,10 @@ impl WallIndex {
         let mut bounds = Rect::EMPTY;
         for row in 0..walls.rows() {
             let words = walls.row(row);
+            // Unlike the searches below, this test is vectorised.
+            if words.iter().fold(0, |any, word| any | word) == 0 {
+                continue;
+            }
             let ends = words
                 .iter()
                 .position(|&word| word != 0)

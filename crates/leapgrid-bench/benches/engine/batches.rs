@@ -90,14 +90,35 @@ pub fn scenarios() -> String {
 
 pub fn threads() -> String {
     let grid = Grid::random(512, 512, 0.8);
-    let (terrain, pairs, pools) = (grid.terrain(), grid.pairs(2000), [pool(1), pool(2)]);
-    let [mut one, mut two] = pools.map(|pool| {
-        let mut batch = cold_batch(&terrain, 1, &pairs);
+    let (terrain, pairs) = (grid.terrain(), grid.pairs(3000));
+    let on = |threads: usize, pairs| {
+        let (pool, mut batch) = (pool(threads), cold_batch(&terrain, 1, pairs));
         move || pool.install(&mut batch)
-    });
-    let [one, two] = race([&mut one, &mut two]);
-    let mut table = Table::new(&["queries", "one thread ms", "two threads ms", "faster by"]);
-    table.row(&[pairs.len().to_string(), figure(one), figure(two), times(one / two)]);
+    };
+    // Two halves that share nothing show what the machine's second core is worth.
+    let (front, back) = pairs.split_at(pairs.len() / 2);
+    let (mut front, mut back) = (on(1, front), on(1, back));
+    let mut apart = || {
+        std::thread::scope(|scope| {
+            let back = scope.spawn(&mut back);
+            [front(), back.join().unwrap()].concat()
+        })
+    };
+    let [one, two, apart] = race([&mut on(1, &pairs), &mut on(2, &pairs), &mut apart]);
+    let mut table = Table::new(&[
+        "queries",
+        "one thread ms",
+        "two threads ms",
+        "faster by",
+        "two separate halves",
+    ]);
+    table.row(&[
+        pairs.len().to_string(),
+        figure(one),
+        figure(two),
+        times(one / two),
+        times(one / apart),
+    ]);
     table.0
 }
 

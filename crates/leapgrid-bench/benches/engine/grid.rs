@@ -30,6 +30,14 @@ impl Grid {
         Self::from_fn(rows, cols, |cell| ground_if(rng.f64() < density || cell == centre))
     }
 
+    /// One corridor, a cell wide, that runs along every other row.
+    pub fn snake(rows: usize, cols: usize) -> Self {
+        let turn = |row: usize| if row % 4 == 1 { cols - 1 } else { 0 };
+        Self::from_fn(rows, cols, |cell| {
+            ground_if(cell.row.is_multiple_of(2) || cell.col == turn(cell.row))
+        })
+    }
+
     pub fn centre(&self) -> Cell {
         Cell::new(self.rows / 2, self.cols / 2)
     }
@@ -64,7 +72,7 @@ impl Grid {
     }
 }
 
-pub fn ground_if(ground: bool) -> Kind {
+fn ground_if(ground: bool) -> Kind {
     if ground { Kind::Ground } else { Kind::Gap }
 }
 

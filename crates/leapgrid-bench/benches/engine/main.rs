@@ -7,6 +7,7 @@
 mod baseline;
 mod batches;
 mod grid;
+mod hard_cases;
 mod measure;
 mod processes;
 mod ranges;
@@ -15,7 +16,7 @@ mod walls;
 /// Runs one part of the benchmark, and gives its table.
 type Section = fn() -> String;
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("ranges", ranges::dense),
     ("text", ranges::text),
     ("sparse", ranges::sparse),
@@ -26,6 +27,7 @@ const SECTIONS: [(&str, Section); 10] = [
     ("short-query", batches::short_query),
     ("walls", walls::jumps),
     ("distant-wall", walls::distant),
+    ("hard-cases", hard_cases::full_searches),
 ];
 
 fn main() {

@@ -8,7 +8,7 @@ use leapgrid::Cell;
 
 use crate::baseline::{Stencil, Style, spans};
 use crate::batches::stencil_batch;
-use crate::grid::{Grid, ground_if};
+use crate::grid::Grid;
 use crate::measure::{Table, figure, race, target_dir, times};
 use crate::ranges::cold_search;
 
@@ -88,10 +88,7 @@ fn swamps() -> Vec<(String, Grid, usize)> {
             swamps.push((format!("179×178, {density}"), Grid::random(179, 178, density), range));
         }
     }
-    let snake = |cell: Cell| {
-        cell.row.is_multiple_of(2) || cell.col == if cell.row % 4 == 1 { 177 } else { 0 }
-    };
-    swamps.push(("snake".into(), Grid::from_fn(179, 178, |cell| ground_if(snake(cell))), 1));
+    swamps.push(("snake".into(), Grid::snake(179, 178), 1));
     for (rows, cols) in [(1, 32_000), (32_000, 1)] {
         for range in [1, 2, 500] {
             swamps.push((format!("{rows}×{cols}"), Grid::random(rows, cols, 1.0), range));

@@ -26,6 +26,7 @@ pub enum TableFormat {
 
 /// One column of a [`Table`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Column {
     /// Whole numbers. A missing one is -1.
     Counts(Vec<i64>),

@@ -8,14 +8,12 @@ use crate::cpu::on_cpu;
 use crate::reach::Shape;
 use crate::tiles::Tile;
 use crate::walls::Walls;
-use crate::{Result, Watch, memory};
+use crate::{Result, Watch};
 
 /// Buffers that [`Jumps`] reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     blind: super::Scratch,
-    near_walls: Vec<Tile>,
-    in_the_open: Vec<Tile>,
     lines: Option<Box<lines::Scratch>>,
     shadows: Option<shadows::Scratch>,
 }
@@ -33,37 +31,37 @@ impl Jumps {
         Self { grower, lines: short.then(|| Lines::new(shape)) }
     }
 
-    /// Offers `sink` exactly the cells that are in range and in sight of one of `tiles`.
+    /// Offers `sink` exactly the cells that are in range and in sight of one of `tiles`,
+    /// which it reorders.
     pub fn grow(
         &self,
-        tiles: &[Tile],
+        tiles: &mut [Tile],
         shape: &Shape,
         walls: Option<&Walls>,
         watch: &Watch,
         scratch: &mut Scratch,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        let Scratch { blind, near_walls, in_the_open, lines, shadows } = scratch;
+        let Scratch { blind, lines, shadows } = scratch;
         let (grower, layout) = (&self.grower, &self.grower.layout);
         let Some(walls) = walls else { return grower.grow(tiles, blind, sink) };
         let (index, radius) = (walls.index()?, shape.radius().div_ceil(8));
-        let near_wall = |tile: &Tile| index.any_around(layout, tile.index, radius);
-        if !tiles.iter().any(near_wall) {
-            return grower.grow(tiles, blind, sink);
+        let mut near = 0;
+        for at in 0..tiles.len() {
+            if index.any_around(layout, tiles[at].index, radius) {
+                tiles.swap(near, at);
+                near += 1;
+            }
         }
-        near_walls.clear();
-        in_the_open.clear();
-        for tile in tiles {
-            memory::push(
-                if near_wall(tile) { &mut *near_walls } else { &mut *in_the_open },
-                *tile,
-            )?;
-        }
+        let (near_walls, in_the_open) = tiles.split_at(near);
         grower.grow(in_the_open, blind, sink)?;
+        if near_walls.is_empty() {
+            return Ok(());
+        }
 
         if let Some(kernel) = &self.lines {
             let (walls, scratch) = (walls.tiles()?, lines.get_or_insert_default());
-            on_cpu!(grower.cpu, simd => for &tile in near_walls.iter() {
+            on_cpu!(grower.cpu, simd => for &tile in near_walls {
                 kernel.grow(simd, layout, walls, tile, scratch, sink);
             });
             return Ok(());

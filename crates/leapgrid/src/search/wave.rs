@@ -167,7 +167,7 @@ impl Wave {
     #[inline(always)]
     pub fn advance(
         &mut self,
-        spread: impl FnOnce(&[Tile], &mut Scratch, &mut Gains) -> Result<()>,
+        spread: impl FnOnce(&mut [Tile], &mut Scratch, &mut Gains) -> Result<()>,
     ) -> Result<()> {
         let mut gains = Gains {
             open: &mut self.open,
@@ -175,7 +175,7 @@ impl Wave {
             tiles: &mut self.gained,
             count: 0,
         };
-        spread(&self.log[self.frontier_start..], &mut self.scratch, &mut gains)?;
+        spread(&mut self.log[self.frontier_start..], &mut self.scratch, &mut gains)?;
         let count = gains.count;
 
         if self.history == History::Keep {
