@@ -1,5 +1,6 @@
 //! A terrain's walls, and what the searches work out about them on first use.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::tiles::{FIRST_COL, LAST_COL, Layout, Rect};
@@ -104,13 +105,11 @@ impl WallIndex {
         Ok(Self { bounds, sums })
     }
 
-    /// Whether there is a wall within `radius` tiles of one, along both axes.
-    #[inline(always)]
-    pub fn any_around(&self, layout: &Layout, index: usize, radius: usize) -> bool {
-        // Comparing indices first spares most tiles the division into row and column.
-        let top = layout.index((self.bounds.top as usize).saturating_sub(radius), 0);
-        let bottom = layout.index(self.bounds.bottom as usize + radius + 1, 0);
-        (top..bottom).contains(&index) && self.any_in(layout.rect(index).grown(radius))
+    /// The indices of the rows of tiles within `radius` of a wall. Testing these first spares
+    /// distant tiles the division into row and column.
+    pub fn rows_around(&self, layout: &Layout, radius: usize) -> Range<usize> {
+        let rows = self.bounds.grown(radius);
+        layout.index(rows.top as usize, 0)..layout.index(rows.bottom as usize + 1, 0)
     }
 
     #[inline(always)]

@@ -46,9 +46,10 @@ impl Jumps {
         let (grower, layout) = (&self.grower, &self.grower.layout);
         let Some(walls) = walls else { return grower.grow(tiles, blind, sink) };
         let (index, radius) = (walls.index()?, shape.radius().div_ceil(8));
-        let mut near = 0;
+        let (rows, mut near) = (index.rows_around(layout, radius), 0);
         for at in 0..tiles.len() {
-            if index.any_around(layout, tiles[at].index, radius) {
+            let tile = tiles[at].index;
+            if rows.contains(&tile) && index.any_in(layout.rect(tile).grown(radius)) {
                 tiles.swap(near, at);
                 near += 1;
             }

@@ -10,17 +10,17 @@ use crate::sight::Caster;
 use crate::span::Span;
 use crate::tiles::{Layout, Rect, Tile, count_cells};
 use crate::walls::WallIndex;
-use crate::{Cell, Mask, Result, Watch, memory};
+use crate::{Cell, Mask, Result, Watch};
 
 /// With more doubtful cells than this for each source, most lie in shadow, and it is cheaper to
 /// look from every source than from every doubtful cell.
 const DOUBTS_PER_SOURCE: u64 = 3;
 
-/// Buffers that [`Shadows`] reuses. The planes are all zero between calls.
+/// Buffers that [`Shadows`] reuses.
 #[derive(Debug)]
 pub(super) struct Scratch {
-    doubts: Vec<u64>,
-    doubtful_tiles: Vec<usize>,
+    doubts: Vec<Tile>,
+    /// Empty between calls.
     sources: Mask,
     caster: Caster,
 }
@@ -28,8 +28,7 @@ pub(super) struct Scratch {
 impl Scratch {
     pub fn new(map: &Mask) -> Result<Self> {
         Ok(Self {
-            doubts: memory::zeroed(Layout::of(map).len())?,
-            doubtful_tiles: Vec::new(),
+            doubts: Vec::new(),
             sources: Mask::new(map.rows(), map.cols())?,
             caster: Caster::default(),
         })
@@ -40,8 +39,7 @@ impl Scratch {
 struct Sieve<'a, S> {
     shadows: &'a Shadows<'a>,
     source: Rect,
-    doubts: &'a mut [u64],
-    doubtful_tiles: &'a mut Vec<usize>,
+    doubts: &'a mut Vec<Tile>,
     sink: &'a mut S,
 }
 
@@ -58,10 +56,7 @@ impl<S: Sink> Sink for Sieve<'_, S> {
             return;
         }
         if self.shadows.index.any_in(self.source.union(self.shadows.grower.layout.rect(index))) {
-            if self.doubts[index] == 0 {
-                self.doubtful_tiles.push(index);
-            }
-            self.doubts[index] |= bits;
+            self.doubts.push(Tile { index, bits });
         } else {
             self.sink.offer(index, bits);
         }
@@ -94,8 +89,8 @@ impl Shadows<'_> {
         if self.grow_enclosed(tiles, &mut scratch.caster, window / 8, sink) {
             return Ok(());
         }
-        let Scratch { doubts, doubtful_tiles, .. } = scratch;
-        let mut sieve = Sieve { shadows: self, source: Rect::EMPTY, doubts, doubtful_tiles, sink };
+        let mut sieve =
+            Sieve { shadows: self, source: Rect::EMPTY, doubts: &mut scratch.doubts, sink };
         self.grower.grow(tiles, blind, &mut sieve)?;
         self.settle_doubts(tiles, scratch, sink)
     }
@@ -119,11 +114,15 @@ impl Shadows<'_> {
         scratch: &mut Scratch,
         sink: &mut impl Sink,
     ) -> Result<()> {
-        let Scratch { doubts, doubtful_tiles, sources, caster, .. } = scratch;
+        let Scratch { doubts, sources, caster } = scratch;
         let layout = &self.grower.layout;
-        let count = |bits: u64| u64::from(bits.count_ones());
-        let doubtful: u64 =
-            doubtful_tiles.iter().map(|&index| count(doubts[index] & sink.wanted(index))).sum();
+        doubts.sort_unstable_by_key(|tile| tile.index);
+        doubts.dedup_by(|later, first| {
+            first.bits |= if later.index == first.index { later.bits } else { 0 };
+            later.index == first.index
+        });
+        doubts.iter_mut().for_each(|tile| tile.bits &= sink.wanted(tile.index));
+        let doubtful = count_cells(doubts);
         let mut no_limit = usize::MAX;
 
         if doubtful > DOUBTS_PER_SOURCE * count_cells(tiles) {
@@ -135,10 +134,10 @@ impl Shadows<'_> {
             }
         } else if doubtful > 0 {
             tiles.iter().for_each(|&tile| toggle(sources, layout, tile));
-            for &index in doubtful_tiles.iter() {
+            for &doubt in doubts.iter() {
                 self.watch.check()?;
-                for cell in layout.cells(Tile { index, bits: doubts[index] & sink.wanted(index) }) {
-                    let Tile { bits, .. } = layout.tile(cell);
+                for cell in layout.cells(doubt) {
+                    let Tile { index, bits } = layout.tile(cell);
                     if sink.wanted(index) & bits != 0
                         && let Some(source) = self.source_seen_from(cell, sources, caster)
                     {
@@ -152,7 +151,7 @@ impl Shadows<'_> {
             }
             tiles.iter().for_each(|&tile| toggle(sources, layout, tile));
         }
-        doubtful_tiles.drain(..).for_each(|index| doubts[index] = 0);
+        doubts.clear();
         Ok(())
     }
 
