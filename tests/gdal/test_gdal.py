@@ -191,6 +191,7 @@ UNITS = [
     ("EPSG:3857", "Web Mercator"),
     ("EPSG:900913", "Web Mercator"),
     ("ESRI:102100", "Web Mercator"),
+    ("+proj=merc +a=6378137 +b=6378137 +units=m", "Web Mercator"),
 ]
 
 

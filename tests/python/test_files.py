@@ -44,6 +44,8 @@ def test_read_takes_legends_places_and_cell_sizes(tmp_path):
     assert woods.ground[0].tolist() == [True, False, True, False, False]
     assert woods.walls.sum() == 2
     assert woods.route("xy:0.5,0.5", "value:42", "60m").tolist() == [[0, 0], [0, 2]]
+    with pytest.warns(UserWarning, match="under two cells"):
+        woods.regions("30m")
     assert (woods.cell_size, woods.range_for_gap("60m")) == (30, pytest.approx(3))
 
 

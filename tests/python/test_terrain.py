@@ -1,5 +1,7 @@
 """Each method's answer on a map small enough to work out by eye."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,6 +25,20 @@ def test_route_and_moves():
     pairs = [[0, 0, 0, 4], [0, 0, 0, 11], [0, 2, 0, 2], [0, 1, 0, 1]]
     assert WOODS.moves(pairs, range=3).tolist() == [2, -1, -1, 0]
     assert WOODS.moves(np.empty((0, 4), int)).shape == (0,)
+
+
+def test_a_table_of_pairs_is_read_by_name():
+    pairs = pd.DataFrame(
+        {"to_col": [4], "name": ["a"], "to_row": [0], "from_col": [1], "from_row": [0]}
+    )
+    assert WOODS.moves(pairs, range=3).tolist() == [1]
+
+
+def test_a_pickled_terrain_keeps_its_cells_and_its_guards():
+    guarded = terrain(".........#.").guarded((0, 4), 1)
+    copy = pickle.loads(pickle.dumps(guarded))
+    assert (copy.ground == guarded.ground).all() and (copy.walls == guarded.walls).all()
+    assert copy.no_route((0, 0), (0, 8)).reason == "guarded"
 
 
 def test_metrics_and_max_moves():
@@ -140,6 +156,8 @@ def test_masked_cells_are_gap():
         (lambda: WOODS.guarded(np.ones((2, 12), bool)), ValueError, "shape"),
         (lambda: WOODS.guarded((0, 0), -1), ValueError, "radius"),
         (lambda: terrain("..", "..").guarded(np.eye(2, dtype=int)), ValueError, "mask or a list"),
+        (lambda: WOODS.field(np.nonzero(WOODS.ground)), TypeError, "argwhere"),
+        (lambda: WOODS.moves({"from_row": [0]}), ValueError, "no column from_col"),
         (lambda: WOODS.regions(-1), ValueError, "range"),
         (lambda: WOODS.regions(float("nan")), ValueError, "range"),
         (lambda: WOODS.regions(None), TypeError, "range"),

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -60,6 +61,13 @@ impl Console {
 
     pub fn warn(&mut self, message: impl Display) {
         self.report("warning", AnsiColor::Yellow, message);
+    }
+
+    pub fn warn_about(&mut self, file: &Path, messages: &[impl Display]) {
+        let name = if file == Path::new("-") { Path::new("standard input") } else { file };
+        messages
+            .iter()
+            .for_each(|message| self.warn(format_args!("{}: {message}", name.display())));
     }
 
     fn report(&mut self, label: &str, colour: AnsiColor, message: impl Display) {

@@ -26,10 +26,11 @@ impl Posts {
         let mut by_radius = BTreeMap::<_, Vec<Cell>>::new();
         for file in &flags.files {
             let guards = map.read_guards(file)?;
-            if guards.is_empty() {
-                console.warn(format_args!("{} holds no guard", file.display()));
+            console.warn_about(file, guards.warnings());
+            if guards.records().is_empty() {
+                console.warn_about(file, &["this holds no guard"]);
             }
-            for guard in guards {
+            for guard in guards.records() {
                 by_radius.entry(guard.radius.map(f64::to_bits)).or_default().push(guard.cell);
             }
         }

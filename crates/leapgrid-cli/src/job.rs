@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use leapgrid::{Metric, Place, Reach, Rules, Scene};
 use leapgrid_io::picture::MapView;
 use leapgrid_io::report::TableFormat;
-use leapgrid_io::{Map, PlaceSpec, ReadOptions};
+use leapgrid_io::{Length, Map, PlaceSpec, ReadOptions};
 use serde_json::Value;
 
 use crate::files::Files;
@@ -167,5 +167,8 @@ fn reach(flags: &MapFlags, map: &Map, console: &mut Console) -> Result<Reach> {
         (None, Some(width)) => map.range_for_gap_width(width).context("--gap-width")?,
         (None, None) => Reach::default().range(),
     };
+    if let Some(Length::Metres(_)) = flags.moves.range.or(flags.moves.gap_width) {
+        map.near_miss_warning(range).into_iter().for_each(|warning| console.warn(warning));
+    }
     Ok(Reach::new(range, flags.moves.metric)?)
 }

@@ -40,6 +40,6 @@ pub use length::Length;
 pub use map::{Map, ValueCount};
 pub use options::ReadOptions;
 pub use place::{GuardSpec, PlaceSpec};
-pub use table::GuardRecord;
+pub use table::{GuardRecord, TableFile};
 pub use warning::{Warning, WarningKind};
 pub use write::{Outputs, RasterOutput, remove_pending_files};

@@ -186,6 +186,20 @@ impl Map {
         Some(Warning::new(WarningKind::ShortRange, message))
     }
 
+    /// A warning if `range`, in cells, is a hair under a whole number. That comes of a round length
+    /// on the ground whose cell size is not quite round, and silently loses the longest jump.
+    pub fn near_miss_warning(&self, range: f64) -> Option<Warning> {
+        let (whole, size) = (range.ceil(), self.cell_size().ok()?);
+        (range < whole && whole - range < 1e-6 * whole).then(|| {
+            let message = format!(
+                "the range is just under {whole} cells, which are {}m, so a move of that length \
+                 is left out; to include it, use --range {whole}",
+                whole * size
+            );
+            Warning::new(WarningKind::ShortRange, message)
+        })
+    }
+
     /// The cells of a place. A `value:` place, or a marker that stands more than once, must
     /// have been announced with [`ReadOptions::place`].
     pub fn place(&self, place: &PlaceSpec) -> Result<Place> {
@@ -199,7 +213,9 @@ impl Map {
             PlaceSpec::Values(values) => {
                 let found = self.value_places.iter().find(|(named, _)| named == values);
                 found.map(|(_, cells)| cells.clone()).ok_or_else(|| {
-                    Error::invalid(format!("{place} was not announced before the map was read"))
+                    Error::invalid(format!(
+                        "{place} must be among the places that are named when the map is read"
+                    ))
                 })
             }
         }

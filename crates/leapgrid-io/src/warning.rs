@@ -16,7 +16,7 @@ pub enum WarningKind {
     Layout,
     /// A raster has too many different values to count exactly.
     InexactCounts,
-    /// A range is too short to cross any gap.
+    /// A range is too short to cross any gap, or falls just short of a whole number of cells.
     ShortRange,
     /// An output cannot hold the map's georeferencing as it is.
     Georeferencing,

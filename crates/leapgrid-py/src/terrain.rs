@@ -154,6 +154,14 @@ impl Terrain {
         }
     }
 
+    fn range_warnings(&self, text: &str) -> Vec<String> {
+        let Some((map, range)) = self.map.as_ref().zip(text.parse().ok()) else {
+            return Vec::new();
+        };
+        let near_miss = map.length(range).ok().and_then(|cells| map.near_miss_warning(cells));
+        map.short_range_warning(range).iter().chain(&near_miss).map(ToString::to_string).collect()
+    }
+
     fn range_for_gap_width(&self, text: &str) -> PyResult<f64> {
         match text.parse().map_err(exception)? {
             Length::Cells(cells) => Ok(Reach::across_gap(cells).map_err(exception)?.range()),

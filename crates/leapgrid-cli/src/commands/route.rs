@@ -120,12 +120,14 @@ fn one(args: &Args, console: &mut Console) -> Result<Exit> {
 fn many(flags: &MapFlags, file: &Path, console: &mut Console) -> Result<Exit> {
     let (job, files) =
         Job::start(flags, &Needs { queries: Some(file), ..Needs::default() }, console)?;
-    let pairs = job.map.read_queries(file)?;
+    let queries = job.map.read_queries(file)?;
+    console.warn_about(file, queries.warnings());
+    let pairs = queries.records();
     let scene = job.scene(console)?;
     let search = scene.terrain().search(job.reach);
 
     files.finish(console, || {
-        let routes: Vec<_> = search.batch_routes(&pairs)?.into_iter().flatten().collect();
+        let routes: Vec<_> = search.batch_routes(pairs)?.into_iter().flatten().collect();
         let headline = format!("{} of {} joined", routes.len(), words::count(pairs.len(), "pair"));
         let (from, to): (Vec<Cell>, Vec<Cell>) = pairs.iter().copied().unzip();
         let view = job.view(&scene, &headline).start(from).goal(to);
@@ -138,8 +140,8 @@ fn many(flags: &MapFlags, file: &Path, console: &mut Console) -> Result<Exit> {
             console.flush()?;
         }
     } else {
-        let moves = console.during("searching", || search.batch_moves(&pairs))?;
-        Table::moves(&pairs, &moves).write(job.table_format(), console)?;
+        let moves = console.during("searching", || search.batch_moves(pairs))?;
+        Table::moves(pairs, &moves).write(job.table_format(), console)?;
     }
     Ok(Exit::Answered)
 }

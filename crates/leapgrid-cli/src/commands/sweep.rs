@@ -28,6 +28,9 @@ pub fn run(args: &Args, console: &mut Console) -> Result<Exit> {
     ensure!(moves.metric == Metric::Euclidean, "sweep measures only euclidean distances");
     ensure!(moves.has_range(), "sweep needs --range or --gap-width, to know where to stop");
     let (job, files) = Job::start(&args.flags, &Needs::default(), console)?;
+    if job.reach.range() < 1.5 {
+        console.warn("a sweep starts at range 1.5, which is past the range given");
+    }
     let scene = job.scene(console)?;
     let patches = console.during("labelling", || scene.terrain().patches())?;
     let steps = console.during("merging", || patches.sweep(job.reach.range()))?;

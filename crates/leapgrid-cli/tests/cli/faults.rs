@@ -164,3 +164,13 @@ fn a_table_sent_to_a_redirected_standard_output_is_kept() {
     let table = "region,cells,min_row,min_col,max_row,max_col\n1,2,0,0,0,1\n";
     assert!(folder.read("both").starts_with(&format!("{table}1 region\n")));
 }
+
+#[test]
+fn options_that_would_be_misread_are_refused_or_warned_of() {
+    let folder = Folder::with_map(".~~.");
+    folder.run("info map.txt --wall a-c").fails("no span such as a-c");
+    folder.run("info map.txt --wall ac-").exits(0);
+    folder.run("regions map.txt --cell-size 0.1m --range 0.3m").warns("just under 3 cells");
+    folder.run("regions map.txt --cell-size 30m --range 90m").quiet();
+    folder.run("sweep map.txt --range 1").warns("starts at range 1.5");
+}

@@ -7,8 +7,12 @@ const RASTER_TYPE: u16 = 1025;
 const CITATION: u16 = 1026;
 const GEOGRAPHIC_CRS: u16 = 2048;
 const GEOGRAPHIC_CITATION: u16 = 2049;
+const SEMI_MAJOR_AXIS: u16 = 2057;
+const SEMI_MINOR_AXIS: u16 = 2058;
+const INVERSE_FLATTENING: u16 = 2059;
 const PROJECTED_CRS: u16 = 3072;
 const PROJECTED_CITATION: u16 = 3073;
+const PROJECTION_METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 
@@ -16,6 +20,7 @@ const PROJECTED: u16 = 1;
 const GEOGRAPHIC: u16 = 2;
 const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
+const MERCATOR: u16 = 7;
 const USER_DEFINED: u16 = 32767;
 
 /// ArcGIS and GDAL put this before well-known text in a citation, for systems that keys cannot hold.
@@ -43,6 +48,19 @@ impl GeoTags {
 
     fn short(&self, key: u16) -> Option<u16> {
         self.entry(key, 0).map(|(value, _)| value as u16).filter(|&value| value != 0)
+    }
+
+    fn double(&self, key: u16) -> Option<f64> {
+        self.doubles.get(self.entry(key, crate::tags::GEO_DOUBLES)?.0).copied()
+    }
+
+    /// Whether the keys spell out Web Mercator: Mercator on a sphere as wide as WGS 84.
+    fn is_spherical_mercator(&self) -> bool {
+        let radius = Some(6_378_137.0);
+        self.short(PROJECTION_METHOD) == Some(MERCATOR)
+            && self.double(SEMI_MAJOR_AXIS) == radius
+            && (self.double(SEMI_MINOR_AXIS) == radius
+                || self.double(INVERSE_FLATTENING) == Some(0.0))
     }
 
     fn citations(&self) -> impl Iterator<Item = String> {
@@ -124,6 +142,7 @@ impl GeoTags {
         }
         let of_code = self.code().and_then(epsg::unit_of_crs);
         if of_code == Some(Unit::WebMercator)
+            || self.is_spherical_mercator()
             || self.citations().any(|c| wkt::names_web_mercator(&c))
         {
             return Some(Unit::WebMercator);
@@ -131,8 +150,7 @@ impl GeoTags {
         let size = match self.short(LINEAR_UNIT) {
             None => return of_code,
             Some(USER_DEFINED) => {
-                let (index, _) = self.entry(LINEAR_UNIT_SIZE, crate::tags::GEO_DOUBLES)?;
-                self.doubles.get(index).copied().filter(|size| size.is_normal() && *size > 0.0)
+                self.double(LINEAR_UNIT_SIZE).filter(|size| size.is_normal() && *size > 0.0)
             }
             Some(code) => epsg::metres_in_unit(code),
         };

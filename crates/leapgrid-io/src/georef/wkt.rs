@@ -15,7 +15,10 @@ pub(super) fn describe(text: &str) -> Description {
         Some(crs) => {
             let epsg = crs.epsg();
             let of_code = epsg.and_then(epsg::unit_of_crs);
-            let unit = if of_code == Some(Unit::WebMercator) || names_web_mercator(text) {
+            let unit = if of_code == Some(Unit::WebMercator)
+                || names_web_mercator(text)
+                || crs.is_spherical_mercator()
+            {
                 Some(Unit::WebMercator)
             } else {
                 crs.unit().or(of_code)
@@ -103,6 +106,22 @@ impl Node {
             .contains(&self.word.as_str())
     }
 
+    fn descendant(&self, keywords: &[&str]) -> Option<&Self> {
+        self.child(keywords)
+            .or_else(|| self.children.iter().find_map(|child| child.descendant(keywords)))
+    }
+
+    /// Whether this spells out Web Mercator: Mercator on a sphere as wide as WGS 84.
+    fn is_spherical_mercator(&self) -> bool {
+        let method = self.descendant(&["PROJECTION", "METHOD"]);
+        let shape =
+            self.descendant(&["SPHEROID", "ELLIPSOID"]).and_then(|shape| shape.children.get(1..3));
+        method.is_some_and(|method| method.children[0].word.starts_with("MERCATOR"))
+            && shape.is_some_and(|shape| {
+                shape.iter().map(|n| n.word.parse()).eq([Ok(6_378_137.0), Ok(0.0)])
+            })
+    }
+
     fn epsg(&self) -> Option<u32> {
         match &self.child(&["AUTHORITY", "ID"])?.children[..] {
             [authority, code, ..] if authority.word == "EPSG" => code.word.parse().ok(),
@@ -148,6 +167,11 @@ mod tests {
     fn other_notations_and_nonsense() {
         let web = format!(r#"PROJCS["WGS_1984_Web_Mercator",{BASE},UNIT["Meter",1.0]]"#);
         assert_eq!(describe(&web).unit, Some(Unit::WebMercator));
+        for (flattening, unit) in [(0.0, Unit::WebMercator), (298.257, Unit::Linear(1.0))] {
+            let datum = format!(r#"GEOGCS["g",DATUM["d",SPHEROID["s",6378137,{flattening}]]]"#);
+            let unnamed = format!(r#"PROJCS["p",{datum},PROJECTION["Mercator_1SP"],UNIT["m",1]]"#);
+            assert_eq!(describe(&unnamed).unit, Some(unit));
+        }
         assert_eq!(describe("epsg:900913").unit, Some(Unit::WebMercator));
         assert_eq!(describe("Projection UTM\nZone 17\nUnits METERS").unit, Some(Unit::Linear(1.0)));
         for nonsense in ["", "PROJCS[", "\"", &"A[".repeat(100_000)] {

@@ -249,8 +249,12 @@ impl Survey {
         }
         if fields != (0..first.width) {
             let (from, to) = (fields.start + 1, fields.end);
-            let others = if first.has_label { "labels" } else { "empty" };
-            notes.push(format!("the grid is in fields {from} to {to}; the others are {others}"));
+            let others =
+                if first.has_label { "labels" } else { "empty, not nodata (write NA for that)" };
+            let corner = format!("cell 0,0 is line {}, field {from}", lines.start);
+            notes.push(format!(
+                "the grid is in fields {from} to {to}, so {corner}; the others are {others}"
+            ));
         }
         if first.counts_up && self.title.is_none() && self.rows > 1 {
             notes.push("the first row is 0, 1, 2 and so on; if it is a header, delete it".into());

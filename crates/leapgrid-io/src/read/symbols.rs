@@ -27,6 +27,14 @@ pub(super) fn listed(text: &str) -> Vec<char> {
     symbols.into_iter().step_by(if is_list { 2 } else { 1 }).collect()
 }
 
+/// Whether three symbols look like `a-c` or `1-4`.
+fn is_span(three: &[u8]) -> bool {
+    let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+    three[1] == b'-'
+        && three[0] < three[2]
+        && classes.iter().any(|is| is(&three[0]) && is(&three[2]))
+}
+
 /// A symbol that the grid has been seen to hold.
 struct Symbol {
     symbol: char,
@@ -62,6 +70,14 @@ impl<'a> SymbolGrid<'a> {
                 let flag = flag(*kind);
                 return Err(Error::invalid(format!(
                     "{flag} '{text}' names no symbol of a text map"
+                )));
+            }
+            if let Some([first, _, last]) = text.as_bytes().windows(3).find(|three| is_span(three))
+            {
+                let (flag, first, last) = (flag(*kind), char::from(*first), char::from(*last));
+                return Err(Error::invalid(format!(
+                    "{flag} '{text}': a text map takes no span such as {first}-{last}. List each \
+                     symbol, and put a - last if it is one"
                 )));
             }
             for symbol in listed(text) {
@@ -223,7 +239,7 @@ impl<'a> SymbolGrid<'a> {
             if let (false, None, [cell]) = (is_named, self.options.listed_values, &cells[..]) {
                 let message = format!(
                     "no option names the marker '{symbol}' at {cell}, so it is plain ground; \
-                     if it is more, add --guard {symbol} or --wall {symbol}"
+                     if it is more, add --guard {symbol} or --wall {symbol}, or else --ground {symbol}"
                 );
                 grid.warnings.push(Warning::new(WarningKind::UnusedMarker, message));
             }

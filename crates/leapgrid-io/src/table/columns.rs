@@ -23,6 +23,8 @@ pub(super) struct Columns {
     pub are_coordinates: bool,
     /// The field of the radius, and the unit that its header gives.
     pub radius: Option<(usize, String)>,
+    /// In a guard file, the other fields that might have been meant as the radius, and their names.
+    pub spare: Vec<(usize, String)>,
     /// How many fields a record may have.
     pub width: usize,
     pub header: Option<String>,
@@ -32,6 +34,7 @@ const ROW: &[&str] = &["row"];
 const COL: &[&str] = &["col", "column"];
 const X: &[&str] = &["x", "easting", "xcoord"];
 const Y: &[&str] = &["y", "northing", "ycoord"];
+const LABELS: &[&str] = &["", "id", "fid", "objectid", "index", "no", "number", "name"];
 
 impl Columns {
     /// Reads past titles to the header or, if there is none, to the first record of numbers.
@@ -93,7 +96,16 @@ impl Columns {
                 let message = "call this column radius (in cells), radius_m or radius_km";
                 return Err(record.locate(*field, Error::malformed(message)));
             }
+            let is_spare = |field: &usize| {
+                let name = names[*field].as_str();
+                let is_known = [ROW, COL, X, Y, LABELS].iter().any(|known| known.contains(&name));
+                schema.has_radius
+                    && !is_known
+                    && !found.iter().flatten().flatten().any(|used| used == field)
+            };
+            let spare = (0..names.len()).filter(is_spare).map(|f| (f, record.field(f).to_owned()));
             return Ok(Some(Self {
+                spare: spare.collect(),
                 separator,
                 start: record.end(),
                 cells: found.iter().map(|[first, second]| [first[0], second[0]]).collect(),
@@ -116,6 +128,7 @@ impl Columns {
             are_coordinates: false,
             radius: schema.has_radius.then(|| (end, String::new())),
             width: end + usize::from(schema.has_radius),
+            spare: Vec::new(),
             header: None,
         })
     }

@@ -11,9 +11,9 @@ use std::path::Path;
 use leapgrid::Cell;
 
 use self::columns::{Columns, Schema};
-use self::number::NumberStyle;
+use self::number::{NumberStyle, is_number};
 use self::record::Records;
-use crate::{Error, Length, Map, Result, encoding, memory};
+use crate::{Error, Length, Map, Result, Warning, WarningKind, encoding, memory};
 
 const QUERIES: Schema = Schema {
     cells: &[&["from", "start"], &["to", "goal", "end"]],
@@ -37,10 +37,29 @@ pub struct GuardRecord {
     pub radius: Option<f64>,
 }
 
+/// The content of a query or guard file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TableFile<T> {
+    records: Vec<T>,
+    warnings: Vec<Warning>,
+}
+
+impl<T> TableFile<T> {
+    /// The queries or guards, in the file's order.
+    pub fn records(&self) -> &[T] {
+        &self.records
+    }
+
+    /// What in the file may have been meant otherwise.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+}
+
 impl Map {
     /// The starts and goals of a query file or Moving AI scenario, in order. The path `-` is
     /// standard input.
-    pub fn read_queries(&self, path: impl AsRef<Path>) -> Result<Vec<(Cell, Cell)>> {
+    pub fn read_queries(&self, path: impl AsRef<Path>) -> Result<TableFile<(Cell, Cell)>> {
         with_file(path.as_ref(), |bytes| self.parse_queries(bytes))
     }
 
@@ -52,26 +71,29 @@ impl Map {
     ///
     /// let map = Map::from_bytes(b"...\n...\n", &ReadOptions::new())?;
     /// let queries = map.parse_queries(b"Name;To Row;To Col;From Row;From Col\nhome;1;2;0;0\n")?;
-    /// assert_eq!(queries, [(Cell::new(0, 0), Cell::new(1, 2))]);
+    /// assert_eq!(queries.records(), [(Cell::new(0, 0), Cell::new(1, 2))]);
     /// # Ok::<(), leapgrid_io::Error>(())
     /// ```
-    pub fn parse_queries(&self, bytes: &[u8]) -> Result<Vec<(Cell, Cell)>> {
+    pub fn parse_queries(&self, bytes: &[u8]) -> Result<TableFile<(Cell, Cell)>> {
         let text = encoding::decode_table(bytes)?;
         if scenario::is_scenario(&text) {
-            return scenario::queries(&text, self);
+            return Ok(TableFile {
+                records: scenario::queries(&text, self)?,
+                warnings: Vec::new(),
+            });
         }
-        rows(&text, &QUERIES, |row| Ok((row.cell(0, self)?, row.cell(1, self)?)))
+        rows(&text, &QUERIES, self, |row| Ok((row.cell(0, self)?, row.cell(1, self)?)))
     }
 
     /// The guards of a guard file, in order. The path `-` is standard input.
-    pub fn read_guards(&self, path: impl AsRef<Path>) -> Result<Vec<GuardRecord>> {
+    pub fn read_guards(&self, path: impl AsRef<Path>) -> Result<TableFile<GuardRecord>> {
         with_file(path.as_ref(), |bytes| self.parse_guards(bytes))
     }
 
     /// As [`read_guards`](Self::read_guards), from a file's content.
-    pub fn parse_guards(&self, bytes: &[u8]) -> Result<Vec<GuardRecord>> {
+    pub fn parse_guards(&self, bytes: &[u8]) -> Result<TableFile<GuardRecord>> {
         let text = encoding::decode_table(bytes)?;
-        rows(&text, &GUARDS, |row| {
+        rows(&text, &GUARDS, self, |row| {
             Ok(GuardRecord { cell: row.cell(0, self)?, radius: row.radius(self)? })
         })
     }
@@ -91,7 +113,12 @@ fn with_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T
     parsed.map_err(|error| error.in_file(name.display()))
 }
 
-fn rows<T>(text: &str, schema: &Schema, parse: impl Fn(&Row<'_>) -> Result<T>) -> Result<Vec<T>> {
+fn rows<T>(
+    text: &str,
+    schema: &Schema,
+    map: &Map,
+    parse: impl Fn(&Row<'_>) -> Result<T>,
+) -> Result<TableFile<T>> {
     let columns = Columns::find(text, schema)?;
     let records = || Records::new(text, columns.start, columns.separator);
 
@@ -104,7 +131,7 @@ fn rows<T>(text: &str, schema: &Schema, parse: impl Fn(&Row<'_>) -> Result<T>) -
         }
     }
 
-    let mut parsed = Vec::new();
+    let (mut parsed, mut warnings) = (Vec::new(), Vec::new());
     let mut record = records();
     while record.advance()? {
         let raw = record.raw().trim();
@@ -117,9 +144,13 @@ fn rows<T>(text: &str, schema: &Schema, parse: impl Fn(&Row<'_>) -> Result<T>) -
             let message = format!("this row has {} fields, not {}", record.width(), columns.width);
             return Err(record.locate(columns.width, Error::malformed(message)));
         }
-        memory::push(&mut parsed, parse(&Row { record: &record, columns: &columns, style })?)?;
+        let row = Row { record: &record, columns: &columns, style };
+        if parsed.is_empty() {
+            warnings.extend(row.doubt(map).map(|doubt| Warning::new(WarningKind::Layout, doubt)));
+        }
+        memory::push(&mut parsed, parse(&row)?)?;
     }
-    Ok(parsed)
+    Ok(TableFile { records: parsed, warnings })
 }
 
 struct Row<'a> {
@@ -129,6 +160,31 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// What a file's first row shows that may be read otherwise than it was meant.
+    fn doubt(&self, map: &Map) -> Option<String> {
+        let Columns { header, radius, spare, are_coordinates, .. } = self.columns;
+        let is_bare = |field: usize| is_number(self.record.field(field));
+        let mut fields = self.record.fields().take(self.record.width()).zip(0_usize..);
+        if header.is_none() && fields.all(|(field, nth)| field.parse() == Ok(nth)) {
+            return Some(
+                "the first row is 0, 1 and so on; if it is a header, name the columns".into(),
+            );
+        }
+        match radius {
+            Some((field, unit)) => {
+                let in_doubt = *are_coordinates
+                    && unit.is_empty()
+                    && is_bare(*field)
+                    && map.cell_size().is_ok();
+                in_doubt
+                    .then(|| "the radii are in cells; for metres, call the column radius_m".into())
+            }
+            None => spare.iter().find(|column| is_bare(column.0)).map(|(_, name)| {
+                format!("the column '{name}' is not used; if it holds the radii, call it radius")
+            }),
+        }
+    }
+
     fn parse<T>(&self, field: usize, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parse(self.record.field(field)).map_err(|error| self.record.locate(field, error))
     }

@@ -73,7 +73,8 @@ fn scenarios_start_and_end_on_ground() {
     assert!(!scenarios.is_empty());
     for scenario in scenarios {
         let map = Map::open(scenario.with_extension(""), &ReadOptions::new()).unwrap();
-        let (queries, ground) = (map.read_queries(&scenario).unwrap(), map.terrain().ground());
+        let (queries, ground) =
+            (map.read_queries(&scenario).unwrap().records().to_vec(), map.terrain().ground());
         assert!(queries.len() > 100);
         assert!(queries.iter().all(|&(from, to)| ground.contains(from) && ground.contains(to)));
     }

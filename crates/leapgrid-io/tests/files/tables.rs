@@ -27,9 +27,10 @@ fn query_files_in_every_form() {
     let expected = [(Cell::new(0, 1), Cell::new(1, 2)), (Cell::new(1, 0), Cell::new(0, 0))];
     for file in files {
         let found = map().parse_queries(&file).map_err(|error| error.to_string());
+        let found = found.map(|queries| queries.records().to_vec());
         assert_eq!(found, Ok(expected.to_vec()), "{}", String::from_utf8_lossy(&file));
     }
-    assert_eq!(map().parse_queries(b"from_row,from_col,to_row,to_col\n").unwrap(), []);
+    assert_eq!(map().parse_queries(b"from_row,from_col,to_row,to_col\n").unwrap().records(), []);
 }
 
 #[test]
@@ -42,7 +43,8 @@ fn guard_files_in_every_form() {
         "Column;Row;Radius (km)\n1;0;0,025\n2;1;\n",
     ] {
         let guards = map().parse_guards(file.as_bytes()).unwrap();
-        let found: Vec<_> = guards.iter().map(|g| (g.cell, g.radius.map(|r| r as f32))).collect();
+        let found: Vec<_> =
+            guards.records().iter().map(|g| (g.cell, g.radius.map(|r| r as f32))).collect();
         assert_eq!(found, [(Cell::new(0, 1), Some(2.5)), (Cell::new(1, 2), None)], "{file}");
     }
 }
@@ -50,7 +52,7 @@ fn guard_files_in_every_form() {
 #[test]
 fn two_numbers_are_a_cell_not_a_decimal() {
     let guards = map().parse_guards(b"0,1\n1,2\n").unwrap();
-    assert!(guards.iter().map(|guard| guard.cell).eq([Cell::new(0, 1), Cell::new(1, 2)]));
+    assert!(guards.records().iter().map(|guard| guard.cell).eq([Cell::new(0, 1), Cell::new(1, 2)]));
 }
 
 #[test]
@@ -74,4 +76,18 @@ fn what_is_unclear_is_refused_with_its_place() {
     assert_says(guards("row,col,radius_miles\n0,0,1\n"), "radius_m or radius_km");
     assert_says(guards("row,col,radius\n0,0,-1\n"), "not a radius");
     assert_says(guards("lon,lat\n1,1\n"), "expected a header");
+}
+
+#[test]
+fn what_may_be_meant_otherwise_gives_a_warning() {
+    let warnings = |file: &str| {
+        let guards = map().parse_guards(file.as_bytes()).unwrap();
+        guards.warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    assert_says(warnings("0,1\n1,2\n"), "if it is a header");
+    assert_says(warnings("row,col,range\n1,2,3\n"), "'range' is not used");
+    assert_says(warnings("x,y,radius\n1015,1995,300\n"), "radius_m");
+    for plain in ["1,2\n0,1\n", "id,row,col,post\n7,1,2,gate\n", "x,y,radius\n1015,1995,30m\n"] {
+        assert_eq!(warnings(plain), "", "{plain}");
+    }
 }

@@ -71,10 +71,29 @@ def as_cells(values: ArrayLike, name: str, width: int, shape: Shape) -> NDArray[
     return np.ascontiguousarray(cells, np.uintp).reshape(-1)
 
 
+def as_pairs(pairs: Any, shape: Shape) -> NDArray[np.uintp]:
+    """Queries in the order of their columns, or by name from a table that has the names."""
+    names = ["from_row", "from_col", "to_row", "to_col"]
+    if hasattr(pairs, "keys") and any(name in pairs for name in names):
+        if missing := [name for name in names if name not in pairs]:
+            raise ValueError(f"pairs has no column {missing[0]}")
+        pairs = np.column_stack([pairs[name] for name in names])
+    return as_cells(pairs, "pairs", 4, shape)
+
+
 def as_place(place: Any, name: str, shape: Shape) -> _native.Place:
     """A cell, some cells or a mask."""
     if isinstance(place, set | frozenset):
         place = list(place)
+    if (
+        isinstance(place, tuple)
+        and len(place) == 2
+        and all(isinstance(part, np.ndarray) and part.ndim == 1 for part in place)
+    ):
+        raise TypeError(
+            f"{name} is a tuple of two arrays, which could be rows and columns or two cells; "
+            "pass the mask itself, np.argwhere(mask), or a list of cells"
+        )
     array = np.asanyarray(place)
     is_mask = array.dtype == np.bool_ or (array.ndim == 2 and array.shape[1] != 2)
     if is_mask:

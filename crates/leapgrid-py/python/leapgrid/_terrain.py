@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import numbers
+import warnings
 from collections.abc import Callable, Set
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._answers import MinGuard, MinRange, NoRoute
-from ._arrays import as_cells, as_count, as_mask, as_place, pack, unpack
+from ._arrays import as_count, as_mask, as_pairs, as_place, pack, unpack
 
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
 Place = ArrayLike | Set[tuple[int, int]] | str
@@ -34,7 +35,8 @@ class Terrain:
     On a terrain from `read`, both may also be strings, as the command takes them.
 
     A *table* is a dict of equally long arrays, which `pandas.DataFrame` takes as it is. Its
-    columns are the command's. A missing integer is -1 and a missing distance is NaN.
+    columns are the command's, with those in metres where the cell size is known. A missing
+    integer is -1 and a missing distance is NaN.
     """
 
     __slots__ = ("_inner", "_unguarded")
@@ -77,10 +79,23 @@ class Terrain:
 
     def _length(self, length: Length, name: str = "range") -> float:
         if isinstance(length, str):
+            for note in self._inner.range_warnings(length) if name == "range" else []:
+                warnings.warn(note, stacklevel=3)
             return self._inner.length(length)
         if isinstance(length, bool) or not isinstance(length, numbers.Real):
             raise TypeError(f"{name} must be a number of cells, not {length!r}")
         return float(length)
+
+    def __getstate__(self) -> list[Any]:
+        planes = [self._inner] if self._unguarded is None else [self._inner, self._unguarded()]
+        return [(self.shape, inner.words(False), inner.words(True)) for inner in planes]
+
+    def __setstate__(self, state: list[Any]) -> None:
+        self._inner, *twin = (
+            _native.Terrain((*shape, ground), None if walls is None else (*shape, walls))
+            for shape, ground, walls in state
+        )
+        self._unguarded = (lambda: twin[0]) if twin else None
 
     def __repr__(self) -> str:
         return f"<leapgrid.Terrain of shape {self.shape}>"
@@ -157,8 +172,11 @@ class Terrain:
     def moves(
         self, pairs: ArrayLike, range: Length = 1, *, metric: Metric = "euclidean"
     ) -> NDArray[np.int64]:
-        """The fewest moves for each row `from_row, from_col, to_row, to_col`, or -1 if none."""
-        ends = as_cells(pairs, "pairs", 4, self.shape)
+        """The fewest moves for each row `from_row, from_col, to_row, to_col`, or -1 if none.
+
+        A DataFrame or dict with those names may have them in any order.
+        """
+        ends = as_pairs(pairs, self.shape)
         return self._inner.moves(ends, (self._length(range), metric))
 
     def field(
