@@ -48,6 +48,8 @@ pub mod memory;
 mod parallel;
 mod watch;
 
+mod graph;
+
 mod grid;
 
 mod geometry;

@@ -11,9 +11,9 @@ use std::collections::HashMap;
 use super::distance_table::DistanceTable;
 use super::graph::{Graph, length};
 use super::heuristic::{Endpoints, TIE};
-use super::min_heap::MinHeap;
 use super::values::INF;
 use crate::geometry::{Metric, Shadowcaster};
+use crate::graph::MinHeap;
 use crate::grid::Cell;
 use crate::{Result, memory};
 

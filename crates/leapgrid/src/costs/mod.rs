@@ -21,7 +21,6 @@ mod heuristic;
 mod landmarks;
 mod lane_order;
 mod lanes;
-mod min_heap;
 mod next_step;
 mod one_to_many;
 mod open_list;
@@ -36,7 +35,6 @@ mod totals;
 mod values;
 
 pub use field::CostField;
-pub(crate) use min_heap::MinHeap;
 pub use next_step::Distances;
 pub use route::CostRoute;
 pub use search::CostSearch;

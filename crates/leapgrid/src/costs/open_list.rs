@@ -5,8 +5,8 @@
 //! from one chunk before it moves on. The order is therefore approximate. That is safe because the
 //! search is label-correcting: a tile is queued again whenever one of its costs falls.
 
-use super::min_heap::MinHeap;
 use super::values::INF;
+use crate::graph::MinHeap;
 use crate::grid::{Cell, Layout, set_bits};
 use crate::{Result, memory};
 

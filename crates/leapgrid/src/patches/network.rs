@@ -6,7 +6,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::costs::MinHeap;
+use crate::graph::MinHeap;
 use crate::{Error, Result, Watch, memory, parallel};
 
 pub(super) const INF: f64 = f64::INFINITY;

@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use super::network::{Decay, Dijkstra, INF, Network};
-use crate::costs::MinHeap;
+use crate::graph::MinHeap;
 use crate::{Result, memory};
 
 /// The tentative distance of a node that is settled or unaffected. It is negative, so no relaxation

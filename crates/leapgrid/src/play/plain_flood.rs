@@ -8,7 +8,7 @@
 use super::board::Board;
 use super::flood::{Extent, Flood};
 use super::pose::{Heading, Pose, Step};
-use crate::costs::MinHeap;
+use crate::graph::MinHeap;
 use crate::grid::{Cell, Mask};
 use crate::{Error, Result, memory};
 

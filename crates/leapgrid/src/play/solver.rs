@@ -14,7 +14,7 @@ use super::gates::Inventory;
 use super::plain_flood::PlainFlood;
 use super::pose::{Heading, Pose, Step};
 use super::tile_flood::TileFlood;
-use crate::costs::MinHeap;
+use crate::graph::MinHeap;
 use crate::grid::{Cell, Mask, Place};
 use crate::{Error, Result, memory};
 

@@ -1,38 +1,50 @@
-//! A binary min-heap with `f64` keys, whose growth returns an error instead of aborting.
+//! A binary min-heap whose growth returns an error instead of aborting.
 //!
 //! A key and an item are packed into one `u128`, so that a comparison is an integer comparison.
 //! There is no decrease-key: callers push again, and skip stale entries.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::marker::PhantomData;
 
+use super::weight::Weight;
 use crate::{Result, memory};
 
 /// A priority queue of integer items. The least key comes first, and among equal keys the least
 /// item.
-#[derive(Default)]
-pub(crate) struct MinHeap(BinaryHeap<Reverse<u128>>);
+pub(crate) struct MinHeap<K = f64>(BinaryHeap<Reverse<u128>>, PhantomData<K>);
 
-impl MinHeap {
+impl<K> Default for MinHeap<K> {
+    fn default() -> Self {
+        Self(BinaryHeap::new(), PhantomData)
+    }
+}
+
+impl<K: Weight> MinHeap<K> {
     #[inline(always)]
-    pub fn push(&mut self, key: f64, item: u64) -> Result<()> {
+    pub fn push(&mut self, key: K, item: u64) -> Result<()> {
         if self.0.len() == self.0.capacity() {
             self.grow()?;
         }
-        let rank = flip_if_negative(key.to_bits()) ^ SIGN;
-        self.0.push(Reverse(u128::from(rank) << 64 | u128::from(item)));
+        self.0.push(Reverse(u128::from(key.to_key()) << 64 | u128::from(item)));
         Ok(())
     }
 
     /// Removes the first item and returns it with its key, unless the key exceeds `limit`.
     #[inline(always)]
-    pub fn pop(&mut self, limit: f64) -> Option<(f64, u64)> {
+    pub fn pop(&mut self, limit: K) -> Option<(K, u64)> {
         let Reverse(entry) = *self.0.peek()?;
-        let key = f64::from_bits(flip_if_negative((entry >> 64) as u64 ^ SIGN));
+        let key = K::from_key((entry >> 64) as u64);
         (key <= limit).then(|| {
             self.0.pop();
             (key, entry as u64)
         })
+    }
+
+    /// The first item's key, or infinity if there is none.
+    #[inline(always)]
+    pub fn least_key(&self) -> K {
+        self.0.peek().map_or(K::INFINITE, |Reverse(entry)| K::from_key((entry >> 64) as u64))
     }
 
     pub fn clear(&mut self) {
@@ -46,12 +58,4 @@ impl MinHeap {
         self.0 = entries.into();
         grown
     }
-}
-
-const SIGN: u64 = 1 << 63;
-
-/// Makes a float's bits sort as a signed integer's, and is its own inverse.
-#[inline(always)]
-fn flip_if_negative(bits: u64) -> u64 {
-    bits ^ ((bits as i64 >> 63) as u64 >> 1)
 }

@@ -1,0 +1,21 @@
+//! Shortest paths in explicit graphs, which know nothing of grids: a priority queue, and a
+//! contraction hierarchy.
+//!
+//! `contraction` builds a `hierarchy`, with the help of `witness` searches. `upward_search` finds
+//! one path in it.
+#![allow(dead_code, reason = "the route index and ranking are about to use it")]
+
+mod contraction;
+mod hierarchy;
+mod min_heap;
+#[cfg(test)]
+mod tests;
+mod upward_search;
+mod weight;
+mod witness;
+
+#[allow(unused_imports, reason = "the route index and ranking are about to use them")]
+pub(crate) use {
+    contraction::Budget, hierarchy::Hierarchy, min_heap::MinHeap, upward_search::UpwardSearch,
+    weight::Weight,
+};
