@@ -41,6 +41,8 @@ struct Details {
     /// The option at fault, by which a job finds the line to name.
     setting: Option<Setting>,
     file: Option<String>,
+    /// The file that was not found, which need not be the one at fault.
+    missing: Option<String>,
     line: Option<usize>,
     column: Option<usize>,
     io_kind: Option<io::ErrorKind>,
@@ -54,6 +56,7 @@ impl Error {
             message: message.into(),
             setting: None,
             file: None,
+            missing: None,
             line: None,
             column: None,
             io_kind: None,
@@ -126,7 +129,25 @@ impl Error {
     #[must_use]
     pub fn in_file(mut self, name: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| name.to_string());
+        self.looking_for(name)
+    }
+
+    /// Records which file was not found, if that is the fault and none is recorded.
+    pub(crate) fn looking_for(mut self, name: impl fmt::Display) -> Self {
+        if self.0.io_kind == Some(io::ErrorKind::NotFound) {
+            self.0.missing.get_or_insert_with(|| name.to_string());
+        }
         self
+    }
+
+    /// The path of the file that was not found, such as a level's tileset, if that is the fault.
+    pub fn missing_file(&self) -> Option<&str> {
+        self.0.missing.as_deref()
+    }
+
+    /// The key of the option at fault, such as `gap_width`, if one is known to be.
+    pub fn option(&self) -> Option<&'static str> {
+        self.0.setting.map(|setting| setting.0)
     }
 
     /// What sort of fault this is.

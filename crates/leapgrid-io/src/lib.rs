@@ -70,6 +70,8 @@ pub use wording::Dialect;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::job::ask::{Ask, Reply};
+    #[cfg(feature = "pictures")]
+    pub use crate::job::session::Session;
     pub use crate::options::{Audience, METRIC_NAMES, OptionSpec, Repeats, Value, ValueKind};
     pub use crate::output::remove_pending_files;
     pub use crate::questions::{Purpose, QUESTIONS, Question, Routes, headline};

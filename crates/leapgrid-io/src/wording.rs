@@ -16,6 +16,8 @@ pub enum Dialect {
     Python,
     /// A job's, such as `cell-size = "30m"`.
     Job,
+    /// The npm package's, such as `cellSize: "30m"`.
+    JavaScript,
 }
 
 /// An option, by the key that it is declared with, such as `cell_size`.
@@ -66,6 +68,13 @@ impl Setting {
     pub fn hyphenated(self) -> String {
         self.0.replace('_', "-")
     }
+
+    /// The key as JavaScript writes it, such as `cellSize`.
+    fn camel_case(self) -> String {
+        let mut words = self.0.split('_');
+        let first = words.next().unwrap_or_default().to_owned();
+        words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
+    }
 }
 
 /// The settings that Python's methods do not call by their keys.
@@ -84,7 +93,7 @@ const PYTHON_NAMES: [(Setting, &str); 10] = [
 
 impl Dialect {
     /// In the order of their numbers.
-    const ALL: [Self; 3] = [Self::Command, Self::Python, Self::Job];
+    const ALL: [Self; 4] = [Self::Command, Self::Python, Self::Job, Self::JavaScript];
 
     /// Picks the advice for Python's methods, or else that for flags and a job's keys.
     pub(crate) fn either<T>(self, options: T, python: T) -> T {
@@ -105,6 +114,7 @@ impl Dialect {
             Self::Command => format!("--{}", setting.hyphenated()),
             Self::Job => format!("`{}`", setting.hyphenated()),
             Self::Python => format!("{}=", setting.0),
+            Self::JavaScript => format!("`{}`", setting.camel_case()),
         }
     }
 
@@ -122,6 +132,7 @@ impl Dialect {
         match (self, name.strip_suffix("()")) {
             (Self::Command, _) => format!("{name} {value}"),
             (Self::Job, _) => format!("`{} = {literal}`", setting.hyphenated()),
+            (Self::JavaScript, _) => format!("`{}: {literal}`", setting.camel_case()),
             (Self::Python, Some(method)) => format!("{method}({literal})"),
             (Self::Python, None) if name.ends_with('=') => format!("{name}{literal}"),
             (Self::Python, None) => format!("{name} {literal}"),

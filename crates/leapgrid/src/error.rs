@@ -13,7 +13,8 @@ pub enum Error {
     /// A side is zero, or the map is past the limits of [`Mask`](crate::Mask).
     #[error(
         "a map of {rows} rows and {cols} columns is not possible: \
-         a side is 1 to 2^24 cells, and a map is at most 2^35 cells"
+         a side is 1 to 2^24 cells, and a map is at most 2^{} cells",
+        crate::grid::Mask::MAX_CELLS.ilog2()
     )]
     #[non_exhaustive]
     BadSize { rows: usize, cols: usize },

@@ -127,6 +127,14 @@ impl Memory {
     pub fn written(&self) -> Vec<(PathBuf, Vec<u8>)> {
         self.0.outputs()
     }
+
+    /// As [`written`](Self::written), and forgets them.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn take_written(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let written = self.written();
+        written.iter().for_each(|(name, _)| self.0.remove(name));
+        written
+    }
 }
 
 impl Locate for Memory {

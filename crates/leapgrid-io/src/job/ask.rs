@@ -25,10 +25,10 @@ pub struct Ask {
 
 /// An ask whose options are parsed, and known to go together.
 pub(super) struct Plan {
-    given: Vec<Given>,
-    shared: Shared,
+    pub given: Vec<Given>,
+    pub shared: Shared,
     request: Box<dyn Request>,
-    reading: ReadOptions,
+    pub reading: ReadOptions,
     pub needs: Needs,
 }
 
@@ -46,6 +46,8 @@ pub struct Reply {
     pub(super) report: Box<dyn Report>,
     #[cfg_attr(not(feature = "pictures"), expect(dead_code, reason = "nothing is ever drawn"))]
     picture: Option<Drawn>,
+    #[cfg(feature = "pictures")]
+    pub(super) redraw: Option<crate::questions::Redraw>,
 }
 
 impl Ask {
@@ -58,6 +60,11 @@ impl Ask {
     /// What is asked.
     pub fn question(&self) -> &'static Question {
         self.question
+    }
+
+    /// Each key and value that it was given, in order.
+    pub fn given(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        self.given.iter().map(|one| (one.key, &one.value))
     }
 
     /// Gives one of the question's options a value, or one more. Errors in it use `alias` for its
@@ -189,7 +196,10 @@ impl Plan {
             outputs.claim(path).map_err(|error| error.due_to(*setting))?;
         }
         let is_fresh = study.is_none();
-        let study = study.map_or_else(|| self.read(front), |study| Ok(study.clone()))?;
+        let study = study.map_or_else(
+            || self.read_with(self.reading.clone(), front),
+            |study| Ok(study.clone()),
+        )?;
         if is_fresh || self.writes_files() {
             outputs.protect(study.map().files())?;
         }
@@ -204,18 +214,25 @@ impl Plan {
             warned: Vec::new(),
             unwarned_places: self.needs.places.iter().collect(),
             picture: None,
+            #[cfg(feature = "pictures")]
+            redraw: None,
         };
         if is_fresh {
             context.warn(study.warnings());
         }
         let report = self.request.answer(&mut context)?;
         context.warn_of_places();
-        Ok(Reply { report, picture: context.picture })
+        Ok(Reply {
+            report,
+            picture: context.picture,
+            #[cfg(feature = "pictures")]
+            redraw: context.redraw,
+        })
     }
 
-    fn read(&self, front: &dyn Frontend) -> Result<Study> {
+    pub fn read_with(&self, options: ReadOptions, front: &dyn Frontend) -> Result<Study> {
         let file = self.shared.map.as_ref().ok_or_else(|| Error::invalid("no map is named"))?;
-        let options = self.reading.clone().watch(&front.watch());
+        let options = options.watch(&front.watch());
         during(front, "reading", || Map::open_or_stdin(&file.0, &options)).map(Study::new)
     }
 }
@@ -230,6 +247,11 @@ impl Reply {
     #[cfg(feature = "pictures")]
     pub fn picture(&self) -> Option<&crate::picture::Picture> {
         self.picture.as_ref()
+    }
+
+    /// Whether the command would exit with 0.
+    pub fn passed(&self) -> bool {
+        self.report.passed()
     }
 
     /// Prints the answer, as JSON or as text.

@@ -38,6 +38,8 @@ mod print_job;
 mod resolve;
 mod run;
 mod schema;
+#[cfg(feature = "pictures")]
+pub(crate) mod session;
 
 pub use crate::questions::{Frontend, Transcript};
 pub use resolve::Job;

@@ -43,6 +43,16 @@ impl Job {
         self.run_printing(true, &files, front).map_err(|error| self.named_in(error))
     }
 
+    /// Each question of each map, with its options, and whether it should pass.
+    #[doc(hidden)]
+    pub fn asks(&self, files: &Arc<dyn Files>) -> Result<Vec<(Ask, bool)>> {
+        let ask = |task: Task<'_>| {
+            (Ask { question: task.step.question, given: task.plan.given }, task.step.should_pass)
+        };
+        let tasks = self.tasks(files).map_err(|error| self.named_in(error))?;
+        Ok(tasks.into_iter().map(ask).collect())
+    }
+
     fn named_in(&self, error: Error) -> Error {
         self.name.iter().fold(error, |error, name| error.in_file(name.display()))
     }
@@ -374,5 +384,9 @@ impl Frontend for Relay<'_> {
 
     fn shows_colour(&self) -> bool {
         self.front.shows_colour()
+    }
+
+    fn shows_sketches(&self) -> bool {
+        self.front.shows_sketches()
     }
 }

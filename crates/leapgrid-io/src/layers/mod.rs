@@ -11,6 +11,8 @@ mod planes;
 mod rasteriser;
 mod size_sink;
 mod symbols;
+#[cfg(feature = "pictures")]
+mod value_sink;
 mod warp;
 
 pub(crate) use bit_sink::BitSink;
@@ -21,4 +23,6 @@ pub(crate) use planes::{Classified, FIRST_PLACE, GROUND, NODATA, WALLS};
 pub(crate) use rasteriser::Rasteriser;
 pub(crate) use size_sink::SizeSink;
 pub(crate) use symbols::listed;
+#[cfg(feature = "pictures")]
+pub(crate) use value_sink::ValueSink;
 pub(crate) use warp::Warp;

@@ -192,7 +192,8 @@ impl<'a> SymbolGrid<'a> {
     }
 
     fn meaning(&self, symbol: char) -> Result<Symbol> {
-        let known = self.legend.get(&symbol).copied();
+        let otherwise = self.options.takes_any_symbol.then_some(Kind::Ground);
+        let known = self.legend.get(&symbol).copied().or(otherwise);
         let places = self.options.value_places.iter().enumerate();
         let places = places.filter(|(_, text)| listed(text).contains(&symbol));
         let mut planes: Vec<_> = places.map(|(index, _)| FIRST_PLACE + index).collect();

@@ -1,5 +1,7 @@
 //! [`Map`]: reading one, resolving places and lengths on it, and the tables that refer to it.
 
+#[cfg(feature = "pictures")]
+mod cell_value;
 mod columns;
 mod cost_table;
 mod costs;

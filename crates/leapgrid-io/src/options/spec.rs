@@ -129,13 +129,14 @@ pub struct OptionSpec {
     pub is_for_reading: bool,
     /// Why this question refuses it, though most take it.
     pub refusal: Option<&'static str>,
-    pub(crate) is_required: bool,
+    /// Whether it must be given, unless one of its substitutes is.
+    pub is_required: bool,
     /// The options that make it optional, and may be given with it.
-    pub(crate) optional_with: &'static [&'static str],
+    pub optional_with: &'static [&'static str],
     /// The options that take its place. It may not be given with them.
-    pub(crate) alternatives: &'static [&'static str],
+    pub alternatives: &'static [&'static str],
     /// An option that it has no meaning without, and why.
-    pub(crate) prerequisite: Option<(&'static str, &'static str)>,
+    pub prerequisite: Option<(&'static str, &'static str)>,
     help: &'static str,
     default: Option<fn() -> String>,
 }

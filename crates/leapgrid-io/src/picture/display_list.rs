@@ -13,12 +13,19 @@ pub(super) struct DisplayList {
     /// The shapes that are not yet on `page`.
     drawing: Drawing,
     points: usize,
+    most_points: usize,
     page: Option<Page>,
 }
 
 impl DisplayList {
     pub fn new(width: usize, height: usize) -> Self {
-        Self { drawing: Drawing { width, height, shapes: Vec::new() }, points: 0, page: None }
+        let drawing = Drawing { width, height, shapes: Vec::new() };
+        Self { drawing, points: 0, most_points: MOST_VECTOR_POINTS, page: None }
+    }
+
+    /// A list that is never rasterised, since its shapes are to go over something else.
+    pub fn of_vectors(width: usize, height: usize) -> Self {
+        Self { most_points: usize::MAX, ..Self::new(width, height) }
     }
 
     pub fn extend(&mut self, shapes: impl IntoIterator<Item = Shape>) -> Result<()> {
@@ -26,7 +33,7 @@ impl DisplayList {
             self.points += shape.points().max(1);
             memory::push(&mut self.drawing.shapes, shape)?;
         }
-        if self.points > MOST_VECTOR_POINTS {
+        if self.points > self.most_points {
             self.flatten()?;
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::path::Path;
 use leapgrid::memory;
 
 use super::drawing::{Drawing, Heading};
+use super::window::{Layers, Parts};
 use super::{png, svg};
 use crate::Error;
 
@@ -46,6 +47,8 @@ pub struct Picture {
     /// All but the heading, for which it leaves room.
     pub(super) body: Drawing,
     pub(super) heading: Heading,
+    /// Set for a window of a map, whose `body` has only the marks.
+    pub(super) parts: Option<Box<Parts>>,
 }
 
 impl Picture {
@@ -71,5 +74,23 @@ impl Picture {
             PictureFormat::Png => png::encode(&png::render(&drawing), &mut out),
             PictureFormat::Svg => out.write_all(svg::document(&drawing)?.as_bytes()),
         }
+    }
+
+    pub(crate) fn into_layers(self) -> crate::Result<Layers> {
+        let Self { mut body, heading, parts } = self;
+        let Some(Parts { cells, legend }) = parts.map(|parts| *parts) else {
+            body.shapes.extend(heading.lay_out(body.width as f32).0);
+            let marks = svg::document(&body)?;
+            let (title, caption) = (heading.title, heading.caption);
+            return Ok(Layers { title, caption, cells: None, marks, legend: Vec::new() });
+        };
+        let entry = |(sample, name): (Drawing, String)| Ok((svg::overlay(&sample)?, name));
+        Ok(Layers {
+            title: heading.title,
+            caption: heading.caption,
+            cells: Some(cells),
+            marks: svg::overlay(&body)?,
+            legend: legend.into_iter().map(entry).collect::<crate::Result<_>>()?,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Lays out the legend under a picture.
 
-use super::drawing::{Anchor, Bitmap, LABEL_SIZE, MARGIN, Pen, Shape};
+use super::drawing::{Anchor, Bitmap, Drawing, LABEL_SIZE, MARGIN, Pen, Shape};
 use super::fixtures::CellSymbol;
 use super::font;
 use super::marks::{self, Marker};
@@ -38,6 +38,17 @@ impl Legend {
         if matches!(swatch, Swatch::Ramp(..)) || self.0.iter().all(|(_, other)| *other != name) {
             self.0.push((swatch, name));
         }
+    }
+
+    /// Each entry's sample as a drawing of its own, and its name.
+    pub fn into_samples(self) -> Vec<(Drawing, String)> {
+        const BORDER: f32 = 4.0;
+        let sample = |swatch: Swatch| Drawing {
+            width: (swatch.width() + 2.0 * BORDER) as usize,
+            height: LINE_HEIGHT as usize,
+            shapes: swatch.shapes(BORDER, LINE_HEIGHT / 2.0),
+        };
+        self.0.into_iter().map(|(swatch, name)| (sample(swatch), name)).collect()
     }
 
     /// Lays the entries out from `top` down, in lines that fit `width`, and gives their bottom.

@@ -19,6 +19,7 @@ use super::shading::{self, Ramp};
 use super::tag_layout::TagLayout;
 use super::view::{MapView, Overlay, Surface};
 use super::viewport::Viewport;
+use super::window::{Cells, Parts, Window};
 use super::{cells, palette, units};
 
 const LEAST_WIDTH: usize = 560;
@@ -44,21 +45,18 @@ impl MapView<'_> {
     /// The view drawn up to its routes, so that more of those can be added.
     pub(crate) fn canvas(&self) -> Result<Canvas<'_>> {
         memory::room_for(WORKING_BYTES)?;
-        let subject = if let [route] = self.routes[..] { route } else { &[] };
         let size = (self.terrain.rows(), self.terrain.cols());
-        let mut viewport = Viewport::new(size, subject, self.is_side_view());
-        viewport.rows.is_reversed = self.is_landscape
-            && self.coordinates.is_some_and(|placed| placed.transform.coefficients()[5] > 0.0);
-        let left = (MARGIN + Axes::new(&viewport, self.coordinates).width + 8.0) as usize;
-        let width = (left + viewport.cols.pixels() + MARGIN as usize).max(LEAST_WIDTH);
-        viewport.at = (left, self.heading.lay_out(width as f32).1 as usize + 24);
-
+        let viewport = match &self.window {
+            Some(window) => Viewport::of_window(size, window),
+            None => self.viewport_on_page(),
+        };
         let (mut bitmap, surfaces) = cells::paint(self, &viewport)?;
         for (place, marker) in self.places().iter().filter(|(place, _)| is_crowd(place, &viewport))
         {
             self.paint_crowd(place, *marker, &viewport, &mut bitmap);
         }
-        for cell in self.stuck.iter().flat_map(|(cells, _)| cells.iter()) {
+        let stuck = self.stuck.iter().flat_map(|(cells, _)| cells.iter());
+        for cell in stuck.filter(|&cell| viewport.shows(cell)) {
             let (y, x) = (viewport.rows.dot(cell.row), viewport.cols.dot(cell.col));
             bitmap.pixels[y * bitmap.width + x] = palette::STUCK;
         }
@@ -66,12 +64,26 @@ impl MapView<'_> {
             bitmap.pixels.reverse();
             bitmap.pixels.chunks_mut(bitmap.width).for_each(<[Rgb]>::reverse);
         }
-        let mut shapes = DisplayList::new(width, viewport.at.1 + viewport.rows.pixels() + 12);
-        shapes.extend(cell_shapes(&viewport, bitmap))?;
+        let (shapes, cells) = match &self.window {
+            Some(window) => {
+                let (rows, cols) = (viewport.rows.cells.clone(), viewport.cols.cells.clone());
+                let shown = Window { rows, cols, zoom: window.zoom };
+                let shapes =
+                    DisplayList::of_vectors(viewport.cols.pixels(), viewport.rows.pixels());
+                (shapes, Some(Cells::new(shown, viewport.rows.block, bitmap)))
+            }
+            None => {
+                let height = viewport.at.1 + viewport.rows.pixels() + 12;
+                let mut shapes = DisplayList::new(page_width(&viewport), height);
+                shapes.extend(cell_shapes(&viewport, bitmap))?;
+                (shapes, None)
+            }
+        };
         let mut canvas = Canvas {
             view: self,
             viewport,
             shapes,
+            cells,
             drawn: FxHashMap::default(),
             legend: Legend::default(),
         };
@@ -86,6 +98,19 @@ impl MapView<'_> {
         canvas.add_route(self.approach)?;
         canvas.add_game()?;
         Ok(canvas)
+    }
+
+    /// The viewport of a file, with room for the heading and the axes.
+    fn viewport_on_page(&self) -> Viewport {
+        let subject = if let [route] = self.routes[..] { route } else { &[] };
+        let size = (self.terrain.rows(), self.terrain.cols());
+        let mut viewport = Viewport::new(size, subject, self.is_side_view());
+        viewport.rows.is_reversed = self.is_landscape
+            && self.coordinates.is_some_and(|placed| placed.transform.coefficients()[5] > 0.0);
+        let left = (MARGIN + Axes::new(&viewport, self.coordinates).width + 8.0) as usize;
+        viewport.at.0 = left;
+        viewport.at.1 = self.heading.lay_out(page_width(&viewport) as f32).1 as usize + 24;
+        viewport
     }
 
     /// Paints a place that has too many cells for markers. On a landscape it is sampled like the
@@ -125,6 +150,10 @@ impl MapView<'_> {
     }
 }
 
+fn page_width(viewport: &Viewport) -> usize {
+    (viewport.at.0 + viewport.cols.pixels() + MARGIN as usize).max(LEAST_WIDTH)
+}
+
 /// Whether a place is painted on the cells, and gets no markers.
 fn is_crowd(place: &Place, viewport: &Viewport) -> bool {
     place.iter().filter(|&cell| viewport.shows(cell)).nth(MOST_MARKERS).is_some()
@@ -135,6 +164,8 @@ pub(crate) struct Canvas<'a> {
     view: &'a MapView<'a>,
     viewport: Viewport,
     shapes: DisplayList,
+    /// A window's cells, which are not among the shapes.
+    cells: Option<Cells>,
     /// The moves so far, by the pixels of their ends.
     drawn: FxHashMap<([i16; 2], [i16; 2]), ()>,
     legend: Legend,
@@ -155,15 +186,20 @@ impl Canvas<'_> {
         tags.draw_signs(&mut self.shapes, &mut self.legend)?;
         self.view.places().iter().try_for_each(|(place, marker)| self.add_place(place, *marker))?;
         tags.draw_names(&mut self.shapes)?;
-        let Self { view, viewport, shapes, legend, .. } = self;
-        let Drawing { width, mut shapes, .. } = shapes.finish()?;
+        let Self { view, viewport, shapes, cells, legend, .. } = self;
         let heading = Heading { title: title.to_owned(), ..view.heading.clone() };
+        if let Some(cells) = cells {
+            let parts = Some(Box::new(Parts { cells, legend: legend.into_samples() }));
+            return Ok(Picture { body: shapes.finish()?, heading, parts });
+        }
+        let Drawing { width, mut shapes, .. } = shapes.finish()?;
         shapes.extend(Axes::new(&viewport, view.coordinates).shapes(&viewport));
         let bottom = viewport.at.1 + viewport.rows.pixels();
         let end = legend.lay_out(bottom as f32 + 14.0, width as f32, &mut shapes);
         Ok(Picture {
             body: Drawing { width, height: (end + MARGIN) as usize - 6, shapes },
             heading,
+            parts: None,
         })
     }
 
@@ -275,7 +311,7 @@ impl Canvas<'_> {
         let casing = (viewport.cell_size() >= 4.0).then(|| marks::casing(pen));
         for stroke in casing.into_iter().chain([pen]) {
             for links in self.view.links.chunks(MARKS_AT_A_TIME) {
-                let shown = links.iter().filter(|&&(a, b)| viewport.shows(a) && viewport.shows(b));
+                let shown = links.iter().filter(|&&(a, b)| viewport.shows_line(a, b));
                 let lines: Vec<_> =
                     shown.map(|&(a, b)| vec![viewport.centre(a), viewport.centre(b)]).collect();
                 if !lines.is_empty() {
@@ -364,7 +400,7 @@ impl Canvas<'_> {
     }
 
     fn add_critical_jump(&mut self) -> Result<()> {
-        let shown = |&(a, b): &(Cell, Cell)| self.viewport.shows(a) && self.viewport.shows(b);
+        let shown = |&(a, b): &(Cell, Cell)| self.viewport.shows_line(a, b);
         if let Some((from, to)) = self.view.critical_jump.filter(shown) {
             let (from, to) = (self.viewport.centre(from), self.viewport.centre(to));
             let pen = Pen::solid(palette::CRITICAL, self.line_width() * 1.5);

@@ -42,9 +42,12 @@ mod terminal;
 pub(crate) mod units;
 mod view;
 mod viewport;
+mod window;
 
 pub use file::{Picture, PictureFormat};
 pub(crate) use fixtures::Fixtures;
 pub use plot::SweepPlot;
 pub(crate) use tag::{Role, Tag};
 pub use view::MapView;
+#[doc(hidden)]
+pub use window::{Cells, Layers, Window};

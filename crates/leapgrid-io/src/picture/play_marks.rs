@@ -122,7 +122,7 @@ impl PlayMarks<'_> {
     /// An arrow that bows to its left, so that two portals which lead to each other stay apart.
     fn add_arrow(&mut self, from: Cell, to: Cell, pen: Pen, name: &str) -> Result<()> {
         const SEGMENTS: usize = 24;
-        if !(self.viewport.shows(from) && self.viewport.shows(to)) {
+        if !self.viewport.shows_line(from, to) {
             return Ok(());
         }
         let (start, end) = (self.viewport.centre(from), self.viewport.centre(to));

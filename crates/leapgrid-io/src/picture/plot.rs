@@ -88,7 +88,7 @@ impl<'a> SweepPlot<'a> {
         shapes.push(Shape::label(name, at, Anchor::Middle, palette::INK));
         let body =
             Drawing { width: WIDTH as usize, height: (at.1 + MARGIN + 4.0) as usize, shapes };
-        Picture { body, heading: self.heading.clone() }
+        Picture { body, heading: self.heading.clone(), parts: None }
     }
 
     fn panel(

@@ -13,14 +13,23 @@ use super::{font, png};
 const MOST_VECTOR_CELLS: usize = 10_000;
 
 pub(super) fn document(drawing: &Drawing) -> io::Result<String> {
+    let Drawing { width, height, .. } = drawing;
+    let fill = colour(palette::PAGE);
+    over(&format!("<rect width=\"{width}\" height=\"{height}\" fill=\"{fill}\"/>\n"), drawing)
+}
+
+/// A document with no page behind its shapes.
+pub(super) fn overlay(drawing: &Drawing) -> io::Result<String> {
+    over("", drawing)
+}
+
+fn over(background: &str, drawing: &Drawing) -> io::Result<String> {
     let Drawing { width, height, shapes } = drawing;
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
          width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"{}\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
-         <rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>\n",
+         font-family=\"{}\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n{background}",
         font::FAMILY,
-        colour(palette::PAGE),
     );
     for shape in shapes.iter().filter(|shape| shape.points() > 0) {
         svg += &element(shape)?;

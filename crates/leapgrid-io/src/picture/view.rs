@@ -8,6 +8,7 @@ use leapgrid::{
 use super::drawing::Heading;
 use super::fixtures::Fixtures;
 use super::tag::{Role, Tag};
+use super::window::Window;
 use crate::WarningKind;
 use crate::formats::Format;
 use crate::geo::Transform;
@@ -24,6 +25,7 @@ pub struct MapView<'a> {
     pub(super) nodata: Option<&'a Mask>,
     pub(super) costs: Option<&'a Costs>,
     pub(super) heading: Heading,
+    pub(super) window: Option<Window>,
     pub(super) coordinates: Option<Coordinates>,
     /// In metres, if a scale bar would be true.
     pub(super) cell_size: Option<f64>,
@@ -142,6 +144,7 @@ impl<'a> MapView<'a> {
             costs: None,
             approach: &[],
             heading: Heading::default(),
+            window: None,
             coordinates: None,
             cell_size: None,
             is_landscape: false,
@@ -208,6 +211,11 @@ impl<'a> MapView<'a> {
     /// Marks where guards stand.
     pub fn guards(self, guards: impl Into<Place>) -> Self {
         Self { guards: guards.into(), ..self }
+    }
+
+    /// Draws only this part for a screen, if one is given.
+    pub(crate) fn window(self, window: Option<Window>) -> Self {
+        Self { window, ..self }
     }
 
     /// Shows these named things.

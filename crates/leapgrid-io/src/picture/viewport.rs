@@ -5,6 +5,7 @@ use std::ops::Range;
 use leapgrid::Cell;
 
 use super::drawing::{Point, round_step};
+use super::window::Window;
 
 /// A small map is enlarged until its longer side is about this many pixels.
 const COMFORTABLE_SIDE: usize = 960;
@@ -23,6 +24,8 @@ pub(super) struct Viewport {
     pub cols: Axis,
     /// The top left pixel.
     pub at: (usize, usize),
+    /// Whether it is a [`Window`], past whose edges marks go on.
+    pub is_window: bool,
 }
 
 /// Along one axis, `block` cells make one dot of the bitmap, which is `scale` pixels long.
@@ -31,6 +34,8 @@ pub(super) struct Axis {
     pub cells: Range<usize>,
     pub block: usize,
     pub scale: usize,
+    /// What a screen enlarges that by. It is 1 in a file.
+    stretch: f64,
     /// Whether the last cell comes first, to put north at the top.
     pub is_reversed: bool,
 }
@@ -51,6 +56,32 @@ impl Viewport {
             rows: Axis::new(rows, block, scale),
             cols: Axis::new(cols, block, scale),
             at: (0, 0),
+            is_window: false,
+        }
+    }
+
+    /// Shows the part of `window` that is on the map, or else the nearest cell.
+    pub fn of_window((rows, cols): (usize, usize), window: &Window) -> Self {
+        let block = (1.0 / window.zoom).round().max(1.0) as usize;
+        let axis = |wanted: &Range<usize>, all: usize| {
+            let block = block.min(rows.max(cols));
+            // Blocks keep their places as the window moves, so that the map does not shimmer.
+            let start = wanted.start.min(all - 1) / block * block;
+            let cells = start..wanted.end.clamp(start + 1, all);
+            Axis { cells, block, scale: 1, stretch: window.zoom * block as f64, is_reversed: false }
+        };
+        let (rows, cols) = (axis(&window.rows, rows), axis(&window.cols, cols));
+        Self { rows, cols, at: (0, 0), is_window: true }
+    }
+
+    /// Whether a line between two cells is drawn. A file has only those that it holds whole.
+    pub fn shows_line(&self, a: Cell, b: Cell) -> bool {
+        let meets = |axis: &Axis, a: usize, b: usize| {
+            a.min(b) < axis.cells.end && a.max(b) >= axis.cells.start
+        };
+        match self.is_window {
+            true => meets(&self.rows, a.row, b.row) && meets(&self.cols, a.col, b.col),
+            false => self.shows(a) && self.shows(b),
         }
     }
 
@@ -65,10 +96,12 @@ impl Viewport {
         )
     }
 
-    /// The pixel of a column and a row with their fractions, or else the nearest that is shown.
+    /// The pixel of a column and a row with their fractions, or in a file the nearest that is
+    /// shown.
     pub fn point(&self, [col, row]: [f64; 2]) -> Point {
-        let along = |axis: &Axis, at: f64| {
-            axis.pixel(at.clamp(axis.cells.start as f64, axis.cells.end as f64))
+        let along = |axis: &Axis, at: f64| match self.is_window {
+            true => axis.pixel(at),
+            false => axis.pixel(at.clamp(axis.cells.start as f64, axis.cells.end as f64)),
         };
         (self.at.0 as f32 + along(&self.cols, col), self.at.1 as f32 + along(&self.rows, row))
     }
@@ -100,11 +133,11 @@ impl Viewport {
 impl Axis {
     fn new(cells: Range<usize>, block: usize, scale: usize) -> Self {
         if cells.len().div_ceil(block) * scale >= SHORTEST_SIDE / 2 {
-            return Self { cells, block, scale, is_reversed: false };
+            return Self { cells, block, scale, stretch: 1.0, is_reversed: false };
         }
         let block = cells.len().div_ceil(SHORTEST_SIDE);
         let scale = SHORTEST_SIDE / cells.len().div_ceil(block);
-        Self { cells, block, scale, is_reversed: false }
+        Self { cells, block, scale, stretch: 1.0, is_reversed: false }
     }
 
     pub fn dots(&self) -> usize {
@@ -112,7 +145,7 @@ impl Axis {
     }
 
     pub fn pixels(&self) -> usize {
-        self.dots() * self.scale
+        ((self.dots() * self.scale) as f64 * self.stretch).ceil() as usize
     }
 
     /// The dot that holds a cell which the axis shows.
@@ -122,7 +155,7 @@ impl Axis {
 
     /// In pixels.
     pub fn cell_size(&self) -> f64 {
-        self.scale as f64 / self.block as f64
+        self.scale as f64 * self.stretch / self.block as f64
     }
 
     /// Pixels from the start of the axis to the middle of a cell.

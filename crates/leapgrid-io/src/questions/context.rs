@@ -22,10 +22,16 @@ pub enum Purpose {
     Arrays,
     /// Take its arrays and its picture.
     Picture,
+    /// Print it, and later draw any part of it.
+    Screen,
 }
 
 #[cfg(feature = "pictures")]
 pub(crate) use crate::{picture::Picture as Drawn, study::Illustrated as Drawable};
+
+/// Draws part of an answer of one type, whichever that is.
+#[cfg(feature = "pictures")]
+pub(crate) type Redraw = fn(&mut dyn std::any::Any, crate::picture::Window) -> Result<Drawn>;
 
 /// Without the feature `pictures`, no picture is ever made.
 #[cfg(not(feature = "pictures"))]
@@ -55,6 +61,9 @@ pub(crate) struct Context<'a> {
     pub unwarned_places: Vec<&'a PlaceSpec>,
     /// The picture, once it is drawn.
     pub picture: Option<Drawn>,
+    /// How to draw the answer later.
+    #[cfg(feature = "pictures")]
+    pub redraw: Option<Redraw>,
 }
 
 /// Files that are claimed for an answer `A`, and wait for it.
@@ -198,14 +207,14 @@ impl Context<'_> {
 
     /// Whether a picture is wanted, and has yet to be drawn.
     pub(super) fn wants_picture(&self) -> bool {
-        self.picture.is_none()
-            && (self.shared.picture.is_some() || self.purpose == Purpose::Picture)
+        let is_for_a_program = matches!(self.purpose, Purpose::Picture | Purpose::Screen);
+        self.picture.is_none() && (self.shared.picture.is_some() || is_for_a_program)
     }
 
     /// Draws the answer if a picture is still wanted.
     #[cfg(feature = "pictures")]
     pub(super) fn draw(&mut self, answer: &dyn Drawable) -> Result<()> {
-        if !self.wants_picture() {
+        if !self.wants_picture() || self.purpose == Purpose::Screen {
             return Ok(());
         }
         let picture = during(self.front, "drawing", || answer.picture());
@@ -230,7 +239,16 @@ impl Context<'_> {
     }
 
     /// Draws the answer if a picture is still wanted, and boxes it to be returned.
-    pub(super) fn finish<A: Drawable>(&mut self, answer: A) -> Result<Box<A>> {
+    pub(super) fn finish<T: 'static>(&mut self, answer: Answer<T>) -> Result<Box<Answer<T>>>
+    where
+        Answer<T>: Drawable,
+    {
+        #[cfg(feature = "pictures")]
+        {
+            self.redraw = Some(|answer, window| {
+                answer.downcast_mut::<Answer<T>>().expect("it is this answer").picture_of(window)
+            });
+        }
         self.draw(&answer).map(|()| Box::new(answer))
     }
 }

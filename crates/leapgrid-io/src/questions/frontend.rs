@@ -28,6 +28,11 @@ pub trait Frontend: Write {
     fn shows_colour(&self) -> bool {
         false
     }
+
+    /// Whether the text of an answer may hold a small map, drawn in characters.
+    fn shows_sketches(&self) -> bool {
+        true
+    }
 }
 
 /// The result of `work`, done under the front end's progress bar.

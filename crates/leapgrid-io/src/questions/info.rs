@@ -84,7 +84,7 @@ impl Report for Answer<Info> {
 
 const KINDS: [Kind; 3] = [Kind::Ground, Kind::Gap, Kind::Wall];
 
-fn kind_name(kind: Kind) -> &'static str {
+pub(crate) fn kind_name(kind: Kind) -> &'static str {
     match kind {
         Kind::Ground => "ground",
         Kind::Gap => "gap",

@@ -29,6 +29,8 @@ pub use question::Question;
 pub(crate) use question::{Report, Request};
 pub use route::Routes;
 pub use text::headline;
+#[cfg(feature = "pictures")]
+pub(crate) use {context::Redraw, info::kind_name};
 
 /// The questions of the command and of jobs, in the order of the help.
 pub static QUESTIONS: [&Question; 11] = [

@@ -82,10 +82,17 @@ impl Request for RouteOptions {
         };
         let pairs = context.snap_pairs(&given)?;
         let files = context.claim(&self.output)?;
-        let query = query.brief(context.purpose != Purpose::Print);
+        let query = query.brief(!matches!(context.purpose, Purpose::Print | Purpose::Screen));
         let batch = context.ask("searching", &query, |study, query| study.batch(&pairs, query))?;
         context.export_with(files, |file, outputs| batch.export(file, outputs))?;
         context.draw(&batch)?;
+        #[cfg(feature = "pictures")]
+        {
+            context.redraw = Some(|routes, window| {
+                let routes = routes.downcast_ref::<Routes>().expect("it is this answer");
+                routes.batch(&Watch::new())?.picture_of(window)
+            });
+        }
         Ok(Box::new(Routes { study: batch.study().clone(), query, given, pairs }))
     }
 }

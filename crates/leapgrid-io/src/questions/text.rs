@@ -66,7 +66,7 @@ where
 {
     const SCREEN_ROWS: usize = 50;
     let terrain = answer.study().map().terrain();
-    if terrain.rows() <= SCREEN_ROWS && terrain.cols() <= SCREEN_COLS {
+    if out.shows_sketches() && terrain.rows() <= SCREEN_ROWS && terrain.cols() <= SCREEN_COLS {
         let sketch = crate::study::Sketched::sketch(answer, out.shows_colour())?;
         write!(out, "\n{sketch}")?;
     }

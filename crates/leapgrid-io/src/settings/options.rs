@@ -34,6 +34,8 @@ pub struct ReadOptions {
     pub(crate) costed_symbols: Vec<char>,
     /// The symbols that the rules of a game name, such as those of ladders.
     pub(crate) played_symbols: Vec<String>,
+    /// Whether a symbol with no meaning is ground, and not an error.
+    pub(crate) takes_any_symbol: bool,
     /// Whether fences will stop moves, so that a level may well be all ground.
     pub(crate) has_fences: bool,
     pub(crate) band: Option<usize>,

@@ -32,6 +32,9 @@ pub(super) struct CheckedQuery {
     pub playfield: Option<Arc<Playfield>>,
     pub play: Option<Play>,
     pub warnings: Vec<Warning>,
+    /// The part of the map that its picture shows, if that is for a screen.
+    #[cfg(feature = "pictures")]
+    pub window: Option<crate::picture::Window>,
 }
 
 impl CheckedQuery {

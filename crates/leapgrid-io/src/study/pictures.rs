@@ -18,7 +18,7 @@ use super::tags;
 use super::thresholds::{LeastRadius, LeastRange};
 use crate::geo::{Distance, Length};
 use crate::map::middle;
-use crate::picture::{Fixtures, MapView, Picture, SweepPlot, units};
+use crate::picture::{Fixtures, MapView, Picture, SweepPlot, Window, units};
 use crate::wording::{Setting, Wording, count, rounded};
 use crate::{Error, Result};
 
@@ -34,6 +34,19 @@ pub trait Sketched: Illustrated {
     fn sketch(&self, colour: bool) -> Result<String>;
 }
 
+impl<T> Answer<T>
+where
+    Self: Illustrated,
+{
+    /// The picture of one part of the map, for a screen.
+    pub(crate) fn picture_of(&mut self, window: Window) -> Result<Picture> {
+        self.checked.window = Some(window);
+        let picture = self.picture();
+        self.checked.window = None;
+        picture
+    }
+}
+
 impl CheckedQuery {
     /// The map under `study`'s rules and the question, for an answer to be drawn on.
     fn view_of<'a>(&'a self, study: &'a Study, headline: &str) -> MapView<'a> {
@@ -42,7 +55,8 @@ impl CheckedQuery {
         let scene = self.play.as_ref().map_or(&state.scene, Play::scene);
         let view = MapView::new(map.terrain()).scene(scene).nodata(map.nodata()).costs(map.costs());
         let view = view.placed_as(map).title(self.title(headline)).caption(self.caption());
-        let view = view.tags(tags::of_map(map)).fixtures(self.fixtures());
+        let view =
+            view.window(self.window.clone()).tags(tags::of_map(map)).fixtures(self.fixtures());
         view.guards(&state.guards).start(self.query.start()).goal(&self.query.goal)
     }
 

@@ -99,7 +99,16 @@ impl Study {
         warnings: Vec<Warning>,
     ) -> CheckedQuery {
         let study = self.clone();
-        CheckedQuery { study, query: query.clone(), reach, playfield: None, play: None, warnings }
+        CheckedQuery {
+            study,
+            query: query.clone(),
+            reach,
+            playfield: None,
+            play: None,
+            warnings,
+            #[cfg(feature = "pictures")]
+            window: None,
+        }
     }
 }
 

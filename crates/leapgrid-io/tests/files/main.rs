@@ -12,6 +12,8 @@ mod output;
 mod places;
 mod public_maps;
 mod ros;
+#[cfg(all(feature = "levels", feature = "pictures"))]
+mod session;
 mod tables;
 mod text;
 mod tiff_builder;

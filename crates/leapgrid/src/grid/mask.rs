@@ -29,8 +29,8 @@ pub struct Mask {
 impl Mask {
     /// The most rows or columns a map may have.
     pub const MAX_SIDE: usize = 1 << 24;
-    /// The most cells a map may have.
-    pub const MAX_CELLS: u64 = 1 << 35;
+    /// The most cells a map may have: 2³⁵, or 2³⁰ where a `usize` has 32 bits.
+    pub const MAX_CELLS: u64 = if usize::BITS < 64 { 1 << 30 } else { 1 << 35 };
 
     /// Checks a size against the limits without allocating.
     pub fn check_size(rows: usize, cols: usize) -> Result<()> {

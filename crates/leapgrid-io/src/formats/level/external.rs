@@ -45,7 +45,8 @@ impl<'a> ExternalFiles<'a> {
         let identity = self.storage.locate(&path).canonical().map_err(|cause| {
             let kind = cause.kind();
             let cause = Error::from(cause);
-            std::io::Error::new(kind, fault(&format!("cannot be read: {}", cause.message())))
+            let message = fault(&format!("cannot be read: {}", cause.message()));
+            Error::from(std::io::Error::new(kind, message)).looking_for(path.display())
         })?;
         // A pipe or a device might never end.
         if !self.storage.is_file(&path) {

@@ -22,6 +22,8 @@ impl Compression {
             32773 => return Ok(Self::PackBits),
             #[cfg(feature = "zstd")]
             50000 => return Ok(Self::Zstd),
+            #[cfg(not(feature = "zstd"))]
+            50000 => return Err(unread_by("this build of leapgrid", "zstd compression")),
             2..=4 => "CCITT",
             6 | 7 => "JPEG",
             34712 => "JPEG 2000",
@@ -48,8 +50,12 @@ impl Compression {
 }
 
 pub(super) fn unsupported(what: &str) -> Error {
+    unread_by("leapgrid", what)
+}
+
+fn unread_by(reader: &str, what: &str) -> Error {
     Error::unsupported(format!(
-        "this TIFF uses {what}, which leapgrid does not read; \
+        "this TIFF uses {what}, which {reader} does not read; \
          convert it with `gdal_translate -co COMPRESS=DEFLATE IN.tif OUT.tif`"
     ))
 }

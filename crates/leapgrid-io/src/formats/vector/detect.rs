@@ -49,9 +49,10 @@ pub(crate) fn read(files: &dyn Files, path: &Path, sink: &mut dyn FeatureSink) -
         #[cfg(feature = "geopackage")]
         Some(Kind::GeoPackage) => super::geopackage::read(&source, path, sink),
         #[cfg(not(feature = "geopackage"))]
-        Some(Kind::GeoPackage) => {
-            Err(Error::unsupported("this build lacks the geopackage feature"))
-        }
+        Some(Kind::GeoPackage) => Err(Error::unsupported(
+            "this build lacks the geopackage feature; convert the file with \
+                 `ogr2ogr OUT.geojson IN.gpkg`, or save it from QGIS as GeoJSON or a shapefile",
+        )),
         Some(Kind::Shapefile) => shapefile::read(&source, path, sink),
         Some(Kind::CsvPoints) => csv_points::read(&source, path, sink),
         Some(Kind::GeoJson) | None => geojson::read(&source, path, sink),

@@ -93,6 +93,23 @@ impl Map {
         };
         Ok(Some(LevelContents { corner, cell, levels, layers, tile_properties, objects }))
     }
+
+    /// The name and the value of each layer that has one at `cell`, and then its tiles' properties.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn level_values_at(&self, level: &Level, cell: Cell) -> Vec<(String, String)> {
+        let (row, col) = (cell.row as i32, cell.col as i32);
+        let holds = |run: &&Run| run.row == row && (run.cols[0]..run.cols[1]).contains(&col);
+        let of_layer = |layer: &LevelLayer| {
+            let value = layer.runs.iter().find(holds)?.value;
+            let name = layer.value_names.iter().find(|named| named.0 == value);
+            let text = name.map_or(value.to_string(), |(_, name)| format!("{value} {name}"));
+            Some((path_of(level, layer), text))
+        };
+        let tiles = level.tile_runs.iter().filter(holds);
+        let properties = tiles.flat_map(|run| &level.tiles[run.value as usize]);
+        let properties = properties.map(|field| (field.name.clone(), field.value.clone()));
+        level.layers.iter().filter_map(of_layer).chain(properties).collect()
+    }
 }
 
 fn pairs<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Result<Vec<(String, String)>> {
