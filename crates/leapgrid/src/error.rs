@@ -118,4 +118,14 @@ pub enum Error {
     /// [`Watch::cancel`](crate::Watch::cancel) was called.
     #[error("cancelled")]
     Cancelled,
+
+    /// A core's weight is negative, infinite or not a number. Its position is counted from 0.
+    #[error("the weight at position {position} must be a finite number of 0 or more, not {value}")]
+    #[non_exhaustive]
+    BadWeight { position: usize, value: f64 },
+
+    /// The weights are not one for each core.
+    #[error("there are {found} weights for {expected} cores")]
+    #[non_exhaustive]
+    WeightsMismatch { expected: usize, found: usize },
 }

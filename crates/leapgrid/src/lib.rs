@@ -76,7 +76,9 @@ pub use error::{Error, Result};
 pub use geometry::{Cone, Metric, Reach};
 pub use grid::{Cell, Mask, Place};
 pub use moves::{Allocation, Avoiding, Corridor, Field, Region, Regions, Route, Search};
-pub use patches::{Cores, Dispersal, Importance, Link, Patches, Ranks, SweepStep};
+pub use patches::{
+    CoreGraph, Cores, Detail, Dispersal, Importance, Link, Patches, Ranks, SweepStep,
+};
 pub use play::{Cause, Direction, Mechanics, Play, Stuck, Verdict};
 pub use scene::{
     Doors, Explainer, Exploration, Guards, Habitat, MinGuard, MinRange, NoRoute, Reason, Rules,

@@ -7,9 +7,11 @@
 
 mod box_shadowcasts;
 mod closest_pair;
+mod core_graph;
 mod core_links;
 mod cores;
 mod corridors;
+mod dispersal;
 mod gap_query;
 mod gaps;
 mod index;
@@ -22,12 +24,14 @@ mod replacement_paths;
 mod shaft_culling;
 mod spanning_forest;
 
+pub use core_graph::CoreGraph;
 pub use cores::Cores;
 pub(crate) use cores::NumberedSets;
+pub use dispersal::Dispersal;
 pub use gaps::Link;
 pub(crate) use index::PATCH_RANGE;
 #[cfg(test)]
 pub(crate) use index::PATCHES_AT_A_TIME;
 pub use index::Patches;
-pub use ranks::{Dispersal, Importance, Ranks};
+pub use ranks::{Detail, Importance, Ranks};
 pub use spanning_forest::SweepStep;

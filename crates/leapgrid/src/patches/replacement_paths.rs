@@ -80,7 +80,7 @@ impl<'a> ReplacementPaths<'a> {
     pub fn losses(
         &mut self,
         source: usize,
-        removal: Removal,
+        removal: Option<Removal>,
         mut take: impl FnMut(usize, f64),
     ) -> Result<f64> {
         self.paths.solve(&self.network.edges, source)?;
@@ -90,8 +90,9 @@ impl<'a> ReplacementPaths<'a> {
         for top in (1..count).rev() {
             let PreorderNode { node, end, .. } = self.preorder[top];
             let (what, first) = match removal {
-                Removal::Node => (node, top + 1),
-                Removal::Link => (self.paths.parents[node as usize][1], top),
+                None => break,
+                Some(Removal::Node) => (node, top + 1),
+                Some(Removal::Link) => (self.paths.parents[node as usize][1], top),
             };
             if first < end as usize {
                 self.detach(top, first..end as usize)?;
