@@ -51,6 +51,8 @@ pub enum WarningKind {
     Assumed,
     /// Points are converted between datums by a shift that is approximate or not known.
     DatumShift,
+    /// The tiles of a mosaic are read in a type in which some of their values print otherwise.
+    MixedTypes,
 }
 
 /// Something that the user should hear of, but that does not stop the work.

@@ -9,7 +9,7 @@ use super::format::Format;
 use super::sidecars::Sidecars;
 use super::sink::{Decoded, DynSink, Erased, Scaling, Sink};
 use super::source::Source;
-use super::{csv_grid, esri_ascii, moving_ai, png, pnm, ros, text_grid, tiff};
+use super::{csv_grid, esri_ascii, level, mosaic, moving_ai, png, pnm, ros, text_grid, tiff};
 use crate::files::Files;
 use crate::{Error, Result, Warning, WarningKind};
 
@@ -28,8 +28,14 @@ pub(crate) fn decode_file<S: Sink>(
     Ok(decoded)
 }
 
+/// The format of the maps in a folder. Tiled maps come first, since rasters may be their tilesets.
+pub(crate) fn format_of_folder(files: &dyn Files, folder: &Path) -> Result<Format> {
+    let rasters = mosaic::tile_format(files, folder)?;
+    Ok(rasters.filter(|_| !level::holds_tiled_map(files, folder)).unwrap_or(Format::Tiled))
+}
+
 /// Gives `sink` the cells of one `band`, counted from 1, or else of the first. If `source` is a
-/// file, its sidecars are applied.
+/// file, its sidecars are applied. If it is a folder, its rasters of this `format` are one mosaic.
 pub(crate) fn decode<S: Sink>(
     source: &Source<'_>,
     format: Format,
@@ -39,7 +45,7 @@ pub(crate) fn decode<S: Sink>(
 ) -> Result<Decoded<S::Output>> {
     let erased = Erased { sink, output: Cell::new(None) };
     let decoded = decode_erased(source, format, band, watch, &erased)?;
-    Ok(decoded.with_cells(erased.output.take().expect("a decoder that succeeds calls its sink")))
+    Ok(decoded.with_cells(erased.into_output()))
 }
 
 fn decode_erased(
@@ -49,6 +55,12 @@ fn decode_erased(
     watch: &Watch,
     sink: &dyn DynSink,
 ) -> Result<Decoded> {
+    if let Some(folder) = source.path().filter(|_| source.is_folder()) {
+        let decode_tile = |tile: &Source<'_>, watch: &Watch, sink: &dyn DynSink| {
+            decode_erased(tile, format, band, watch, sink)
+        };
+        return mosaic::read((source.files(), folder), format, watch, &decode_tile, sink);
+    }
     let number = band.unwrap_or(1);
     let sidecars = Sidecars::of(source, format, number, watch)?;
     let filtered = &sidecars.filter(sink);

@@ -72,13 +72,17 @@ fn holds_f32(source: &Source<'_>, first_line: usize, watch: &Watch) -> Result<bo
 
 /// Whether no cell would change, as 20000001 and 1e100 would.
 fn all_fit(rows: &mut dyn FnMut(&mut Emit<'_, f64>) -> Result<()>) -> Result<bool> {
-    let fits = |&n: &f64| !n.is_finite() || is_f32_in_full(n) || is_shortest_f32(n);
     let mut do_fit = true;
     rows(&mut |piece| {
-        do_fit = do_fit && piece.values.iter().all(fits);
+        do_fit = do_fit && piece.values.iter().copied().all(fits_f32);
         Ok(())
     })?;
     Ok(do_fit)
+}
+
+/// Whether `number` stands for an `f32`, in full or in its shortest form.
+pub(super) fn fits_f32(number: f64) -> bool {
+    !number.is_finite() || is_f32_in_full(number) || is_shortest_f32(number)
 }
 
 /// Whether `number` is an `f32` printed in full. R and spreadsheets print only 15 digits, hence the

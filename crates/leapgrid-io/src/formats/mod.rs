@@ -11,11 +11,13 @@ mod format;
 mod image;
 pub(crate) mod level;
 mod lines;
+mod mosaic;
 mod moving_ai;
 mod png;
 mod pnm;
 mod ros;
 mod sample;
+mod sample_type;
 pub(crate) mod sidecars;
 mod sink;
 mod source;
@@ -25,11 +27,12 @@ pub(crate) mod tiff;
 mod unsupported;
 pub(crate) mod vector;
 
-pub(crate) use decode::{decode, decode_file};
+pub(crate) use decode::{decode, decode_file, format_of_folder};
 pub use format::Format;
 pub(crate) use lines::Line;
 pub(crate) use sample::{Number, Sample};
 pub(crate) use sink::{
-    DecodeSymbols, Decoded, FREE, Meaning, OCCUPIED, Piece, Raster, Rows, Sink, SymbolRows, Symbols,
+    DecodeSymbols, Decoded, FREE, Meaning, OCCUPIED, Piece, Raster, Rows, Sink, SymbolRows,
+    Symbols, find_nodata,
 };
 pub(crate) use source::Source;

@@ -58,6 +58,9 @@ pub(crate) trait Sample: Pod + PartialOrd + Send + Sync {
 
     fn to_f64(self) -> f64;
 
+    /// The nearest value of a float type. An integer type truncates and saturates.
+    fn from_f64(number: f64) -> Self;
+
     /// From the low bits of `raw`.
     fn from_raw(raw: u64) -> Self;
 
@@ -91,6 +94,10 @@ macro_rules! integer_samples {
 
             fn to_f64(self) -> f64 {
                 self as f64
+            }
+
+            fn from_f64(number: f64) -> Self {
+                number as Self
             }
 
             fn from_raw(raw: u64) -> Self {
@@ -127,6 +134,10 @@ macro_rules! float_samples {
 
             fn to_f64(self) -> f64 {
                 self.into()
+            }
+
+            fn from_f64(number: f64) -> Self {
+                number as Self
             }
 
             fn from_raw(raw: u64) -> Self {

@@ -7,6 +7,9 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use fearless_simd::Level;
+
+use super::bits::{self, Span};
 use super::flipped_tiles::FlippedTiles;
 use super::lines::Line;
 use super::sample::{Number, Sample};
@@ -36,6 +39,13 @@ pub(crate) trait DynSink {
 pub(super) struct Erased<'a, S: Sink> {
     pub sink: &'a S,
     pub output: Cell<Option<S::Output>>,
+}
+
+impl<S: Sink> Erased<'_, S> {
+    /// The output, once a decoder has succeeded.
+    pub fn into_output(self) -> S::Output {
+        self.output.into_inner().expect("a decoder that succeeds calls its sink")
+    }
 }
 
 macro_rules! any_raster {
@@ -89,6 +99,8 @@ pub(crate) struct Decoded<T = ()> {
     pub georef: Georef,
     pub bands: usize,
     pub scaling: Option<Scaling>,
+    /// Whether a mask or an alpha band was decoded ahead of the cells.
+    pub has_mask: bool,
     /// The other files that were read.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Warning>,
@@ -102,6 +114,7 @@ impl Default for Decoded {
             georef: Georef::default(),
             bands: 1,
             scaling: None,
+            has_mask: false,
             files: Vec::new(),
             warnings: Vec::new(),
             flipped: FlippedTiles::default(),
@@ -111,8 +124,8 @@ impl Default for Decoded {
 
 impl Decoded {
     pub(super) fn with_cells<T>(self, cells: T) -> Decoded<T> {
-        let Self { georef, bands, scaling, files, warnings, flipped, .. } = self;
-        Decoded { cells, georef, bands, scaling, files, warnings, flipped }
+        let Self { georef, bands, scaling, has_mask, files, warnings, flipped, .. } = self;
+        Decoded { cells, georef, bands, scaling, has_mask, files, warnings, flipped }
     }
 }
 
@@ -169,6 +182,24 @@ pub(crate) enum Rows<'a, T> {
     Strips { rows: usize, strip_rows: usize, decode: &'a DecodeStrip<'a, T> },
 }
 
+impl<T> Rows<'_, T> {
+    /// How many rows there are, and how many are decoded at a time. Streamed rows are decoded to
+    /// count them.
+    pub fn count(self) -> Result<(usize, usize)> {
+        match self {
+            Self::Strips { rows, strip_rows, .. } => Ok((rows, strip_rows)),
+            Self::Streamed(decode) => {
+                let mut rows = 0;
+                decode(&mut |piece| {
+                    rows = piece.rows.end.max(rows);
+                    Ok(())
+                })?;
+                Ok((rows, rows))
+            }
+        }
+    }
+}
+
 /// A piece of a row: the cells in every `step`th column from `first_col`. It is repeated in each of
 /// `rows`.
 #[derive(Clone)]
@@ -192,6 +223,23 @@ impl<'a, T> Piece<'a, T> {
         let Self { rows, first_col, step, masked, .. } = self;
         Piece { rows, first_col, step, values, masked }
     }
+}
+
+/// Sets `cells` to a bit for each value that is masked, NaN or the file's `nodata`.
+pub(crate) fn find_nodata<T: Sample>(
+    level: Level,
+    piece: &Piece<'_, T>,
+    nodata: Option<Span<T>>,
+    cells: &mut Vec<u64>,
+    scratch: &mut Vec<u64>,
+) {
+    bits::select(level, piece.values, nodata.as_slice(), cells);
+    if let Some(numbers) = T::NUMBERS {
+        bits::select(level, piece.values, &[numbers], scratch);
+        bits::invert(scratch, piece.values.len());
+        bits::add(cells, scratch);
+    }
+    bits::add(cells, piece.masked);
 }
 
 /// What a text format's symbols mean unless a legend says otherwise.

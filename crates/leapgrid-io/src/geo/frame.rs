@@ -11,6 +11,9 @@ use crate::{Result, Warning};
 /// A frame's extent in another CRS is sampled on a lattice with this many steps along each side.
 const EXTENT_STEPS: usize = 64;
 
+/// How far, in cells, a raster's corners may lie from those of a grid for it to be on that grid.
+pub(crate) const GRID_TOLERANCE: f64 = 0.01;
+
 /// A grid's size, geotransform and CRS.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::crs::Conversion;
 use super::epsg::Unit;
 use super::frame::Frame;
 use super::geo_tags::GeoTags;
@@ -82,6 +83,23 @@ impl Georef {
             }
             (None, Some(prj)) => Err(cannot_compute(&prj.text, "its .prj is not well-known text")),
             (crs, _) => Ok(crs.filter(|crs| !wkt::is_local(crs))),
+        }
+    }
+
+    /// Whether both have one coordinate system, in whatever notation, or neither has any.
+    pub fn has_system_of(&self, other: &Self) -> bool {
+        match (self.known_crs(), other.known_crs()) {
+            (Ok(Some(own)), Ok(Some(other))) => {
+                Conversion::new(&own, &other, &[[0.0; 2]]).is_ok_and(|both| both.changes_nothing())
+            }
+            (Ok(None), Ok(None)) => true,
+            // Systems that cannot be parsed are the same only if they are spelled the same.
+            (Err(_), Err(_)) => {
+                let [own, other] =
+                    [self, other].map(|each| (each.wkt(), &each.tags.keys, &each.tags.doubles));
+                own == other
+            }
+            _ => false,
         }
     }
 

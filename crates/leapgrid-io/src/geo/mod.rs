@@ -30,7 +30,7 @@ pub use area::AreaSpec;
 pub(crate) use area::cells_covering;
 pub(crate) use crs::WGS84;
 pub(crate) use ellipsoid::{Point, near_longitude};
-pub(crate) use frame::{Extent, Frame, Locator, is_geographic};
+pub(crate) use frame::{Extent, Frame, GRID_TOLERANCE, Locator, is_geographic};
 pub(crate) use geo_tags::{GEO_ASCII, GEO_DOUBLES, GeoTags};
 pub(crate) use geodetic::GeodeticFrame;
 pub use geodetic::Reprojection;

@@ -7,7 +7,7 @@ use super::histogram::Histogram;
 use super::legend::{HALF_BRIGHT, Legend, Selection, brightness};
 use super::planes::{Classified, FIRST_PLACE, GROUND, NODATA, Planes, ValueCount, WALLS};
 use crate::formats::bits::{self, Span};
-use crate::formats::{Meaning, Piece, Sample};
+use crate::formats::{Meaning, Piece, Sample, find_nodata};
 use crate::{Result, Warning, WarningKind};
 
 /// Brightness that is plainly neither black nor white. Robot maps mark unknown space with 205.
@@ -154,21 +154,4 @@ impl<'a, T: Sample> Classifier<'a, T> {
         bits::remove(&mut self.scratch, &self.named);
         self.counts.mid_greys += bits::count(self.level, &self.scratch) * times;
     }
-}
-
-/// Sets `cells` to a bit for each value that is masked, NaN or the file's `nodata`.
-pub(super) fn find_nodata<T: Sample>(
-    level: Level,
-    piece: &Piece<'_, T>,
-    nodata: Option<Span<T>>,
-    cells: &mut Vec<u64>,
-    scratch: &mut Vec<u64>,
-) {
-    bits::select(level, piece.values, nodata.as_slice(), cells);
-    if let Some(numbers) = T::NUMBERS {
-        bits::select(level, piece.values, &[numbers], scratch);
-        bits::invert(scratch, piece.values.len());
-        bits::add(cells, scratch);
-    }
-    bits::add(cells, piece.masked);
 }

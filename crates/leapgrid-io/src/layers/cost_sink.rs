@@ -8,11 +8,12 @@ use fearless_simd::Level;
 use leapgrid::Kind;
 use rustc_hash::FxHashMap;
 
-use super::classify::find_nodata;
 use super::cost_grid::{CostGrid, GAP};
 use super::legend::{Legend, Selection};
 use super::size_sink::symbols_are_no_costs;
-use crate::formats::{DecodeSymbols, Meaning, Piece, Raster, Rows, Sample, Sink, Symbols, bits};
+use crate::formats::{
+    DecodeSymbols, Meaning, Piece, Raster, Rows, Sample, Sink, Symbols, bits, find_nodata,
+};
 use crate::settings::{NamedCost, ReadOptions};
 use crate::wording::{Dialect, Setting};
 use crate::{Error, Result};

@@ -1,6 +1,6 @@
 //! The sink that only measures a raster.
 
-use crate::formats::{DecodeSymbols, Raster, Rows, Sample, Sink, Symbols};
+use crate::formats::{DecodeSymbols, Raster, Sample, Sink, Symbols};
 use crate::{Error, Result};
 
 /// Finds the rows and columns of a raster of numbers, without decoding it if it can.
@@ -10,14 +10,7 @@ impl Sink for SizeSink {
     type Output = (usize, usize);
 
     fn take_numbers<T: Sample>(&self, raster: Raster<'_, T>) -> Result<(usize, usize)> {
-        let mut count = 0;
-        match raster.rows {
-            Rows::Strips { rows, .. } => count = rows,
-            Rows::Streamed(decode) => decode(&mut |piece| {
-                count = count.max(piece.rows.end);
-                Ok(())
-            })?,
-        }
+        let (count, _) = raster.rows.count()?;
         leapgrid::Mask::check_size(count, raster.cols)?;
         Ok((count, raster.cols))
     }

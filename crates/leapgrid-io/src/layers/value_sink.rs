@@ -5,11 +5,10 @@ use std::cell::OnceCell;
 use fearless_simd::Level;
 use leapgrid::Cell;
 
-use super::classify::find_nodata;
 use super::legend::Legend;
 use crate::Result;
 use crate::formats::{DecodeSymbols, Line, Piece, Raster, Rows, Sample, Sink};
-use crate::formats::{SymbolRows, Symbols, bits};
+use crate::formats::{SymbolRows, Symbols, bits, find_nodata};
 use crate::settings::ReadOptions;
 
 /// It fails with [`Cancelled`](leapgrid::Error::Cancelled) as soon as it has the value.

@@ -7,14 +7,11 @@ use leapgrid::{Mask, Place, memory};
 use super::features::no_system;
 use super::loaded::Map;
 use crate::formats::{self, Decoded};
-use crate::geo::{Frame, Georef, Transform};
+use crate::geo::{Frame, GRID_TOLERANCE, Georef, Transform};
 use crate::layers::{BitSink, Classified, FIRST_PLACE, GROUND, NODATA, Warp};
 use crate::settings::{PlaceSpec, ReadOptions};
 use crate::wording::listing;
 use crate::{Error, ErrorKind, Result};
-
-/// How far, in cells, another raster's corners may lie from the map's for it to be on that grid.
-const GRID_TOLERANCE: f64 = 0.01;
 
 /// A place, with the files that were read for it.
 pub(super) struct RasterPlace {

@@ -20,8 +20,8 @@ use crate::wording::{MENTIONED_VALUES, Setting, Wording};
 use crate::{Error, Result, Warning, WarningKind};
 
 impl Map {
-    /// Reads the file at `path`, or the Tiled maps in a folder. GeoTIFFs are decoded on rayon's
-    /// current thread pool.
+    /// Reads the file at `path`, the Tiled maps in a folder, or a folder's rasters as one mosaic.
+    /// GeoTIFFs and mosaics are decoded on rayon's current thread pool.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
         Source::open_map(&*options.storage, path)
@@ -177,12 +177,13 @@ fn mid_grey_warning(values_present: &str) -> Warning {
 }
 
 fn format_of(source: &Source<'_>, options: &ReadOptions) -> Result<Format> {
-    if source.is_folder() {
+    if let Some(folder) = source.path().filter(|_| source.is_folder()) {
         return match options.format {
-            None | Some(Format::Tiled) => Ok(Format::Tiled),
-            Some(other) => Err(Error::unsupported(format!(
-                "only Tiled maps are read from a folder; name the file of the {other}"
-            ))),
+            Some(Format::Ldtk) => {
+                Err(Error::unsupported("an LDtk project is not read from a folder; name its file"))
+            }
+            Some(format) => Ok(format),
+            None => formats::format_of_folder(source.files(), folder),
         };
     } else if source.len() == 0 {
         return Err(Error::malformed("the file is empty"));

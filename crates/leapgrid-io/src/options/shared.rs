@@ -45,7 +45,7 @@ options! {
     /// What every question takes, but for `snap`, which needs a start.
     struct Shared {
         /// A text grid, Moving AI map, image, ROS map, CSV grid, ESRI ASCII grid, GeoTIFF, or Tiled
-        /// or LDtk level or world, or a folder of Tiled maps; - is standard input
+        /// or LDtk level or world, or a folder of Tiled maps or of rasters; - is standard input
         map: Option<Input> = takes("MAP").for_reading(),
 
         /// Move a start or goal that has no ground to the nearest ground this close

@@ -6,6 +6,7 @@ mod images;
 #[cfg(feature = "levels")]
 mod ldtk;
 mod memory;
+mod mosaic;
 mod mutation;
 mod numeric;
 mod output;

@@ -116,13 +116,14 @@ fn a_folder_stacks_its_maps_in_order_of_name() {
         ("maps/save.json", "[1, 2"),
         ("maps/._a.tmx", "\0"),
         ("maps/old/d.tmx", ""),
+        ("maps/tileset.tif", ""),
     ];
     let map = open_folder(&files, &ReadOptions::new().gap("layer:a")).unwrap();
     assert_eq!(drawn(&map), "~.#/..#/###/..~/###/~##");
     assert_eq!(cells(&map, "level:b#0,2").unwrap(), [(3, 2)]);
-    let rasters = open_folder(&[("maps/a.asc", "ncols 1")], &wall("1")).unwrap_err();
-    assert_eq!(rasters.kind(), ErrorKind::Unsupported);
-    assert_says(rasters.to_string(), "maps: this folder holds no Tiled map");
+    let others = open_folder(&[("maps/a.csv", "1,2")], &wall("1")).unwrap_err();
+    assert_eq!(others.kind(), ErrorKind::Unsupported);
+    assert_says(others.to_string(), "maps: this folder holds no Tiled map");
 }
 
 #[test]

@@ -115,7 +115,7 @@ def read(
     `reproject` is `"auto"` or an EPSG code, and resamples the map to cells of `cell_size`.
 
     A Tiled or LDtk level is all ground until `wall` or `gap` names a place such as
-    `"layer:Collisions"`. `path` may be a Tiled world, or a folder of Tiled maps. `level` picks
+    `"layer:Collisions"`. `path` may be a Tiled world, or a folder of maps or rasters. `level` picks
     one map of those, or one level or world of an LDtk project.
 
     With `cost` the result is a `CostSurface`. It is anything that `--cost` takes, a dict or

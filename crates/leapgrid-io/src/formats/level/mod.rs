@@ -19,4 +19,4 @@ mod tiled;
 pub(crate) use detect::{Editor, editor_of};
 pub(crate) use model::{Field, LayerKind, Level, LevelLayer, Object, Room, Run, TileShapes};
 pub(crate) use outline::Outline;
-pub(crate) use read::read;
+pub(crate) use read::{holds_tiled_map, read};

@@ -7,6 +7,7 @@ use leapgrid::Watch;
 use super::detect::Editor;
 use super::model::Level;
 use crate::Result;
+use crate::files::Files;
 use crate::formats::source::Source;
 
 /// Reads a level, or the part of a world that `pick` names. Its other files lie beside `path`.
@@ -39,4 +40,14 @@ pub(crate) fn read(
     Err(crate::Error::unsupported(
         "this build reads no levels: it lacks the Cargo feature `levels`",
     ))
+}
+
+#[cfg(feature = "levels")]
+pub(crate) fn holds_tiled_map(files: &dyn Files, folder: &Path) -> bool {
+    super::tiled::holds_map(files, folder)
+}
+
+#[cfg(not(feature = "levels"))]
+pub(crate) fn holds_tiled_map(_: &dyn Files, _: &Path) -> bool {
+    false
 }

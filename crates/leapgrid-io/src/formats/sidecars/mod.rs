@@ -7,5 +7,5 @@ mod names;
 mod precedence;
 
 pub(crate) use names::describing;
-pub(super) use names::with_extension;
+pub(super) use names::{with_extension, with_suffix, world_file};
 pub(super) use precedence::Sidecars;

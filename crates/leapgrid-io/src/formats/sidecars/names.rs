@@ -16,7 +16,7 @@ pub(crate) fn describing(files: &dyn Files, path: &Path) -> impl Iterator<Item =
 }
 
 /// The sidecar that adds `suffix` to the whole name, such as `map.tif.msk`, if it exists.
-pub(super) fn with_suffix(files: &dyn Files, raster: &Path, suffix: &str) -> Option<PathBuf> {
+pub(crate) fn with_suffix(files: &dyn Files, raster: &Path, suffix: &str) -> Option<PathBuf> {
     both_cases(suffix)
         .map(|suffix| suffixed(raster, &suffix))
         .into_iter()
@@ -30,7 +30,7 @@ pub(crate) fn with_extension(files: &dyn Files, raster: &Path, extension: &str) 
 }
 
 /// For `map.tif`, the first of `map.tfw`, `map.tifw` and `map.wld`.
-pub(super) fn world_file(files: &dyn Files, raster: &Path, format: Format) -> Option<PathBuf> {
+pub(crate) fn world_file(files: &dyn Files, raster: &Path, format: Format) -> Option<PathBuf> {
     let usual = match format {
         Format::GeoTiff => Some("tif"),
         Format::Png => Some("png"),

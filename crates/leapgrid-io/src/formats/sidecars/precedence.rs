@@ -88,6 +88,7 @@ impl<'a> Sidecars<'a> {
         if !self.format.is_numeric() {
             decoded.warnings.extend(unused_ros_map(self.storage, raster));
         }
+        decoded.has_mask |= self.mask.is_some();
         decoded.files.extend(self.aux_path.into_iter().chain(self.mask.map(|(path, _)| path)));
         Ok(())
     }

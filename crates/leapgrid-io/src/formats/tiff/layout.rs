@@ -6,14 +6,8 @@ use leapgrid::{Mask, memory};
 use super::compression::{Compression, unsupported};
 use super::directory::Directory;
 use super::tags;
+use crate::formats::sample_type::NumberKind;
 use crate::{Error, Result};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum NumberKind {
-    Unsigned,
-    Signed,
-    Float,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Predictor {

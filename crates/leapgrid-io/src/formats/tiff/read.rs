@@ -5,35 +5,17 @@ use leapgrid::Watch;
 
 use super::decode::Band;
 use super::directory::Directory;
-use super::layout::{Layout, NumberKind};
+use super::layout::Layout;
 use super::mask::{self, NodataMask};
 use super::tags;
 use crate::formats::sample::{Number, Sample};
+use crate::formats::sample_type::{NumberKind, with_sample_type};
 use crate::formats::sink::{AnyRaster, Decoded, DynSink, Meaning, Raster, Rows, Scaling};
 use crate::formats::source::Source;
 use crate::geo::{GeoTags, Georef};
 use crate::text::xml;
 use crate::wording::{Setting, Wording, excerpt};
 use crate::{Error, Result, Warning, WarningKind};
-
-/// Evaluates `$work` with `$T` as the type of a layout's samples.
-macro_rules! with_sample_type {
-    ($layout:expr, $T:ident => $work:expr) => {
-        with_sample_type!($layout, $T => $work,
-            (Unsigned, 0..=8, u8), (Unsigned, 9..=16, u16), (Unsigned, 17..=32, u32),
-            (Unsigned, _, u64),
-            (Signed, 8, i8), (Signed, 16, i16), (Signed, 32, i32), (Signed, _, i64),
-            (Float, 0..=32, f32), (Float, _, f64))
-    };
-    ($layout:expr, $T:ident => $work:expr, $(($kind:ident, $bits:pat, $sample:ty)),*) => {
-        match ($layout.kind, $layout.bits) {
-            $((NumberKind::$kind, $bits) => {
-                type $T = $sample;
-                $work
-            })*
-        }
-    };
-}
 
 /// The bits of the subfile type.
 const OVERVIEW: usize = 1;
@@ -77,7 +59,8 @@ pub(crate) fn read(
     let scaling = scaling(&image, band);
     let has_others = chosen.is_none() && bands > 1 + usize::from(has_alpha);
     let warnings = Vec::from_iter(has_others.then(|| unused_bands(bands)));
-    Ok(Decoded { georef, bands, scaling, warnings, ..Decoded::default() })
+    let has_mask = !masked.is_empty();
+    Ok(Decoded { georef, bands, scaling, has_mask, warnings, ..Decoded::default() })
 }
 
 pub(crate) fn has_mask(source: &Source<'_>) -> Result<bool> {

@@ -5,9 +5,10 @@
 //! sum of the bytes, which are then regrouped into samples. The row must be a whole row of its
 //! chunk. Both take time linear in its length.
 
-use super::layout::{Layout, NumberKind, Predictor};
+use super::layout::{Layout, Predictor};
 use crate::formats::image::packed_sample;
 use crate::formats::sample::Sample;
+use crate::formats::sample_type::NumberKind;
 
 /// Fills `values` from the start of `row`, which is used as scratch.
 pub(super) fn unpack<T: Sample>(layout: &Layout, row: &mut [u8], values: &mut [T]) {

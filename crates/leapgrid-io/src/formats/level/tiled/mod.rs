@@ -16,4 +16,5 @@ mod tileset;
 mod tmx;
 mod world;
 
+pub(super) use folder::holds_map;
 pub(super) use read::{read, read_folder};
