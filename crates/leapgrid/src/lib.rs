@@ -22,6 +22,7 @@
 //! | Question | Call |
 //! |---|---|
 //! | Can I get there, and how? | [`Search::route`], [`Search::batch_moves`] |
+//! | How do I get many routes on a map that stays the same? | [`Search::prepare`] |
 //! | If not, why not? | [`Scene::no_route`] |
 //! | How do I get past other movers? | [`Search::avoiding`] |
 //! | What can be seen from here? | [`Terrain::visible`] |
@@ -57,6 +58,8 @@ mod geometry;
 mod terrain;
 
 mod kernel;
+
+mod subgoals;
 
 mod moves;
 

@@ -53,12 +53,18 @@ impl CostSearch {
     /// # Ok::<(), leapgrid::Error>(())
     /// ```
     pub fn batch_costs(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<f64>>> {
+        if let Some(index) = self.route_index() {
+            return index.batch_costs(pairs);
+        }
         self.batch(pairs, None, |table, _, to| Ok(table.get(to)))
     }
 
     /// The [`route`](Self::route) for each pair of start and goal, in order, found in the same way
     /// as [`batch_costs`](Self::batch_costs).
     pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<CostRoute>>> {
+        if let Some(index) = self.route_index() {
+            return index.batch_routes(pairs);
+        }
         self.routes_with_landmarks(pairs, None)
     }
 

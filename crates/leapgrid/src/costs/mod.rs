@@ -26,6 +26,7 @@ mod one_to_many;
 mod open_list;
 mod partitions;
 mod passages;
+mod prepared;
 mod route;
 mod search;
 mod search_state;

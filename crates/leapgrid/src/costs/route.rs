@@ -75,8 +75,14 @@ impl CostSearch {
     /// ```
     #[doc(alias("astar", "a_star", "least_cost_path"))]
     pub fn route(&self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<CostRoute>> {
+        let (from, to) = (from.into(), to.into());
+        if let Some(index) = self.route_index()
+            && let (Some(from), Some(to)) = (from.only_cell(), to.only_cell())
+        {
+            return index.route(from, to);
+        }
         let graph = &self.graph;
-        let (from, to) = (Endpoints::new(graph, &from.into())?, Endpoints::new(graph, &to.into())?);
+        let (from, to) = (Endpoints::new(graph, &from)?, Endpoints::new(graph, &to)?);
         self.route_over(&from, &to, None)
     }
 

@@ -4,6 +4,7 @@
 mod beam;
 mod bvh;
 mod cone;
+mod line;
 mod reach;
 mod sector;
 mod shadowcast;
@@ -11,6 +12,7 @@ pub(crate) mod supercover;
 
 pub(crate) use bvh::{Bounded, Bvh, BvhVisitor, Run, split_in_half};
 pub use cone::Cone;
+pub(crate) use line::line;
 pub use reach::{Metric, Reach};
 pub(crate) use reach::{Neighbourhood, Stencil, check_length};
 pub(crate) use sector::{Sector, Step};

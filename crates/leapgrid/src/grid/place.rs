@@ -75,6 +75,12 @@ impl Place {
         blocks.flatten()
     }
 
+    /// Its cell, if just one was given, and not as a mask.
+    pub(crate) fn only_cell(&self) -> Option<Cell> {
+        let [part] = &self.parts[..] else { return None };
+        if let [cell] = *part.listed() { Some(cell) } else { None }
+    }
+
     /// The cells that were given one by one.
     pub(crate) fn listed(&self) -> impl Iterator<Item = Cell> {
         self.parts.iter().flat_map(PlacePart::listed).copied()

@@ -8,7 +8,7 @@ use super::route::Route;
 use super::search::Search;
 use crate::grid::{Avoided, Cell, Place};
 use crate::terrain::Terrain;
-use crate::{Result, memory, parallel};
+use crate::{Result, parallel};
 
 /// On a map of up to this many cells, waking a thread takes longer than a typical batch of routes.
 const MOST_CELLS_ON_ONE_THREAD: u64 = 1 << 16;
@@ -50,28 +50,11 @@ impl Avoiding<Search> {
 
     /// A route for each pair of start and goal, in order.
     ///
-    /// Pairs with a common goal share one search. Each route is as short as [`route`](Self::route)
+    /// Pairs with a common end share one search. Each route is as short as [`route`](Self::route)
     /// gives, but of several such it may be another. On a map of more than 65,536 cells, the
     /// searches are spread over the threads of rayon's current pool.
     pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
-        let search = &self.0;
-        let terrain = &self.0.terrain;
-        search.check_pairs(pairs)?;
-        terrain.watch().stage(pairs.len() as u64);
-        let mut order = memory::collect(0..pairs.len())?;
-        order.sort_unstable_by_key(|&at| (pairs[at].1, pairs[at].0));
-        let groups = order.chunk_by(|&a, &b| pairs[a].1 == pairs[b].1);
-        let mut groups = memory::collect(groups.map(|group| (group, Vec::new())))?;
-        for_each(terrain, &mut groups, |(group, routes)| {
-            let starts = memory::collect(group.iter().map(|&at| pairs[at].0))?;
-            *routes = search.routes_to(pairs[group[0]].1, &starts)?;
-            terrain.watch().count(group.len() as u64)
-        })?;
-        let mut routes = memory::collect(pairs.iter().map(|_| None))?;
-        for (&at, route) in groups.into_iter().flat_map(|(group, found)| group.iter().zip(found)) {
-            routes[at] = route;
-        }
-        Ok(routes)
+        self.0.batch_routes(pairs)
     }
 }
 

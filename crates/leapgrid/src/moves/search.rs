@@ -21,6 +21,9 @@ use crate::terrain::Terrain;
 /// visiting a few cells.
 const COUNTED_AT_ONCE: u64 = 1024;
 
+/// From this many queries with a common end, one search from it beats a search for each.
+pub(super) const SHARED_SEARCH: usize = 4;
+
 /// Receives a level's tiles, depth and cell count, and returns whether the search should go on.
 type LevelVisitor<'a> = dyn FnMut(&[Tile], usize, u64) -> Result<bool> + 'a;
 

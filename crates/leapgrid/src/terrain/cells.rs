@@ -4,6 +4,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::indices::Indices;
 use super::pool::BufferPool;
 use super::walls::{Walls, tiled};
 use crate::grid::{Cell, Layout, Mask};
@@ -51,6 +52,7 @@ struct Planes {
     ground_cells: OnceLock<u64>,
     ground_tiles: OnceLock<Vec<u64>>,
     pool: BufferPool,
+    indices: Indices,
 }
 
 impl Planes {
@@ -81,8 +83,8 @@ impl Terrain {
         if let Some(walls) = &walls {
             ground.combine(walls.mask(), |ground, wall| ground & !wall);
         }
-        let (ground_cells, ground_tiles, pool) = Default::default();
-        let planes = Planes { ground, walls, ground_cells, ground_tiles, pool };
+        let (ground_cells, ground_tiles, pool, indices) = Default::default();
+        let planes = Planes { ground, walls, ground_cells, ground_tiles, pool, indices };
         Ok(Self { planes: Arc::new(planes), watch: Watch::new() })
     }
 
@@ -139,7 +141,8 @@ impl Terrain {
     }
 
     /// Changes one cell, as when a wall is dug out or a bridge falls. Clones and searches that were
-    /// made before keep the old cells.
+    /// made before keep the old cells. The terrain loses any route index that was
+    /// [prepared](crate::Search::prepare).
     ///
     /// ```
     /// use leapgrid::{Cell, Kind, Reach, Terrain};
@@ -166,6 +169,7 @@ impl Terrain {
             self.planes = Self::new(self.ground().try_clone()?, walls)?.planes;
         }
         let planes = Arc::get_mut(&mut self.planes).expect("the cells have just been unshared");
+        planes.indices.clear();
         match &mut planes.walls {
             Some(walls) => walls.set(cell, kind == Kind::Wall)?,
             None if kind == Kind::Wall => {
@@ -198,6 +202,10 @@ impl Terrain {
 
     pub(crate) fn pool(&self) -> &BufferPool {
         &self.planes.pool
+    }
+
+    pub(crate) fn indices(&self) -> &Indices {
+        &self.planes.indices
     }
 }
 

@@ -2,6 +2,7 @@
 //! Nothing here depends on a search algorithm.
 
 mod cells;
+mod indices;
 mod pool;
 mod walls;
 

@@ -18,6 +18,7 @@ mod naive_costs;
 mod naive_play;
 mod patches;
 mod play;
+mod prepared;
 mod ranks;
 mod routes;
 mod rules;

@@ -7,24 +7,22 @@
 
 mod dead_ends;
 mod four_connected;
+mod routes;
 mod separators;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use self::four_connected::FourConnected;
+pub(crate) use self::routes::each_pair;
 use super::bfs::History;
 use super::lazy_index::LazyIndex;
-use super::search::Search;
+use super::search::{SHARED_SEARCH, Search};
 use crate::geometry::Neighbourhood;
 use crate::grid::Cell;
 use crate::moves::regions::Regions;
-use crate::moves::route::Route;
 use crate::{Result, memory, parallel};
-
-/// From this many queries with a common end, one search from it beats a search for each.
-const SHARED_SEARCH: usize = 4;
 
 /// A query whose `hub` is whichever of its ends occurs in more queries.
 #[derive(Clone, Copy)]
@@ -81,33 +79,25 @@ impl Search {
         Ok(moves)
     }
 
-    /// The [`route`](Self::route) for each pair of start and goal, in order, found on the threads
-    /// of rayon's current pool.
-    pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
-        self.check_pairs(pairs)?;
-        self.terrain.watch().stage(pairs.len() as u64);
-        let mut routes = memory::collect(pairs.iter().map(|_| None))?;
-        parallel::for_each(&mut routes, |at, route| {
-            let (from, to) = pairs[at];
-            *route = self.route(from, to)?;
-            self.terrain.watch().count(1)
-        })?;
-        Ok(routes)
-    }
-
     pub(crate) fn check_pairs(&self, pairs: &[(Cell, Cell)]) -> Result<()> {
         let mut ends = pairs.iter().flat_map(|&(from, to)| [from, to]);
         ends.try_for_each(|cell| self.terrain.ground().check_cell(cell))
     }
 }
 
-/// The queries sorted by hub. Moves are symmetric, so either end may be the start.
-fn by_common_end(pairs: &[(Cell, Cell)]) -> Result<Vec<MoveQuery>> {
-    let mut uses = HashMap::<Cell, usize>::new();
+/// How many times each cell is an end of a pair.
+fn count_ends(pairs: &[(Cell, Cell)]) -> Result<FxHashMap<Cell, usize>> {
+    let mut uses = FxHashMap::default();
     for end in pairs.iter().flat_map(|&(from, to)| [from, to]) {
         memory::reserve_entry(&mut uses)?;
         *uses.entry(end).or_default() += 1;
     }
+    Ok(uses)
+}
+
+/// The queries sorted by hub. Moves are symmetric, so either end may be the start.
+fn by_common_end(pairs: &[(Cell, Cell)]) -> Result<Vec<MoveQuery>> {
+    let uses = count_ends(pairs)?;
     let mut queries = memory::collect(pairs.iter().enumerate().map(|(position, &(from, to))| {
         let (hub, other) = if uses[&to] > uses[&from] { (to, from) } else { (from, to) };
         MoveQuery { hub, other, position, moves: None }

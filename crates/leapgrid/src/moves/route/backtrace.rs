@@ -4,8 +4,7 @@
 //! straight line, and costs one scan of that level's tiles. Remaining ties go by reading order, so
 //! the route does not depend on the order in which tiles were found.
 
-use super::straight_lines::line;
-use crate::geometry::Metric;
+use crate::geometry::{Metric, line};
 use crate::grid::{Cell, Rect, Tile};
 use crate::moves::bfs::Bfs;
 use crate::moves::search::Search;

@@ -11,8 +11,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u32x8};
 
-use super::straight_lines::line;
 use crate::cpu::on_cpu;
+use crate::geometry::line;
 use crate::grid::{Cell, FIRST_COL, Layout, Tile};
 use crate::kernel::{Sink, steps};
 use crate::moves::bfs::Bfs;

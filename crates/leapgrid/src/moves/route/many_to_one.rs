@@ -6,15 +6,11 @@
 
 use super::Route;
 use super::fewest_diagonals::ShortestPathDag;
-use super::straight_lines::line;
-use crate::geometry::{Metric, Neighbourhood};
+use crate::geometry::{Metric, Neighbourhood, line};
 use crate::grid::{Cell, Tile};
 use crate::moves::bfs::{Bfs, History};
-use crate::moves::search::Search;
+use crate::moves::search::{SHARED_SEARCH, Search};
 use crate::{Result, memory};
-
-/// From this many starts, one search from their goal beats a search for each.
-const SHARED_SEARCH: usize = 4;
 
 const STEPS: [(isize, isize); 8] =
     [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
@@ -35,6 +31,9 @@ impl Search {
         goal: Cell,
         starts: &[Cell],
     ) -> Result<Vec<Option<Route>>> {
+        if let [start] = *starts {
+            return Ok(vec![self.route(start, goal)?]);
+        }
         let ground = self.terrain.ground();
         let mut waiting = Vec::new();
         let mut routes = memory::collect(starts.iter().map(|_| None))?;

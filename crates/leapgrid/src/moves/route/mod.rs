@@ -38,6 +38,12 @@ impl Route {
         Self { path, portals }
     }
 
+    /// The same way from the other end. It must not go through a portal.
+    pub(crate) fn reversed(mut self) -> Self {
+        self.path.reverse();
+        self
+    }
+
     /// The moves that go through a portal, in order. Move 0 leads from the first cell to the second.
     pub fn portals(&self) -> &[usize] {
         &self.portals
@@ -106,7 +112,11 @@ impl Search {
 
     /// The moves of the [`route`](Self::route), without the time and memory to trace it.
     pub fn moves(&self, from: impl Into<Place>, to: impl Into<Place>) -> Result<Option<usize>> {
-        Ok(self.moves_and_effort(&self.tiles(&from.into())?, &self.tiles(&to.into())?)?.0)
+        let (from, to) = (self.tiles(&from.into())?, self.tiles(&to.into())?);
+        match (self.only_cell(&from), self.only_cell(&to), self.route_index()) {
+            (Some(from), Some(to), Some(index)) => index.moves(&self.terrain, from, to),
+            _ => Ok(self.moves_and_effort(&from, &to)?.0),
+        }
     }
 
     pub(crate) fn route_within(
@@ -116,10 +126,20 @@ impl Search {
         max_moves: usize,
     ) -> Result<Option<Route>> {
         let (from, to) = (self.tiles(from)?, self.tiles(to)?);
-        if let Some((from, to)) = self.only_cell(&from).zip(self.only_cell(&to))
-            && let Some(path) = self.straight_route(from, to, max_moves)?
-        {
-            return Ok(Some(Route::new(path)));
+        if let Some((from, to)) = self.only_cell(&from).zip(self.only_cell(&to)) {
+            if let Some(index) = self.route_index() {
+                let found = index.path(&self.terrain, from, to)?;
+                let Some((path, _)) = found.filter(|(path, _)| path.len() - 1 <= max_moves) else {
+                    return Ok(None);
+                };
+                // Avoiding cells makes no route shorter, so one that misses them is still the best.
+                if self.avoided.is_none() || path[1..].iter().all(|&at| self.can_stand_on(at, to)) {
+                    return Ok(Some(Route::new(path)));
+                }
+            }
+            if let Some(path) = self.straight_route(from, to, max_moves)? {
+                return Ok(Some(Route::new(path)));
+            }
         }
         let path = self.with_bfs(&from, History::Keep, |forwards| {
             self.with_bfs(&to, History::Keep, |backwards| {

@@ -1,0 +1,15 @@
+//! The route index for steps to 4 or 8 neighbours: a subgoal graph under a contraction hierarchy.
+//!
+//! A shortest walk bends only at the corners of obstacles, so those few cells, the subgoals, stand
+//! for the whole map. `corners` finds them, and the straight lines between them. `index` contracts
+//! that graph and answers queries from it. `objective` says what "shortest" means.
+
+mod corners;
+mod index;
+mod objective;
+mod prepared;
+mod rays;
+
+pub(crate) use index::RouteIndex;
+pub(crate) use objective::Objective;
+pub(crate) use prepared::Prepared;
