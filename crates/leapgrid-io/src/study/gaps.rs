@@ -143,13 +143,12 @@ impl Study {
         let mut checked = self.ask("gaps", &[Term::Nearest, Term::MaxCost, Term::Cores], query)?;
         if let Some((search, limit)) = checked.by_cost()? {
             let cores = checked.cores()?;
-            // The lines of all links would fill memory, so only the nearest are traced.
-            let has_lines = !query.brief && !query.nearest;
-            let mut links = checked.cost_links(&cores, (&search, limit), has_lines)?;
-            let nearest = query.nearest.then(|| links.keep_nearest(cores.numbers())).transpose()?;
-            if query.nearest && !query.brief {
-                links.trace(&search)?;
-            }
+            let (nearest, links) = if query.nearest {
+                let (nearest, links) = checked.nearest_by_cost(&cores, (&search, limit))?;
+                (Some(nearest), links)
+            } else {
+                (None, checked.cost_links(&cores, (&search, limit), !query.brief)?)
+            };
             return Ok(checked.answer(Gaps {
                 nodes: Nodes::Cores(cores),
                 links,

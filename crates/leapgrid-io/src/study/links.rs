@@ -21,28 +21,14 @@ impl Links {
         Self { all, lines: Vec::new() }
     }
 
-    /// Keeps for each of the cores with these `numbers` its cheapest link, as a link from it. Ties
-    /// go to the lower number.
-    pub fn keep_nearest(&mut self, numbers: &[u32]) -> Result<Vec<Option<Link>>> {
-        let mut best = memory::collect(numbers.iter().map(|_| None::<Link>))?;
-        for link in self.all.iter().flat_map(|link| [*link, link.reversed()]) {
-            let known = &mut best[numbers.partition_point(|&own| (own as usize) < link.patch_a())];
-            if known.is_none_or(|known| link.distance() < known.distance()) {
-                *known = Some(link);
-            }
+    /// These links, each with its line.
+    pub fn with_lines(found: impl Iterator<Item = (Link, Vec<Cell>)>) -> Result<Self> {
+        let mut links = Self::default();
+        for (link, line) in found {
+            memory::push(&mut links.all, link)?;
+            memory::push(&mut links.lines, line)?;
         }
-        *self = Self::straight(memory::collect(best.iter().flatten().copied())?);
-        Ok(best)
-    }
-
-    /// Finds each link's line by a search between its ends.
-    pub fn trace(&mut self, search: &CostSearch) -> Result<()> {
-        let ends = memory::collect(self.all.iter().map(|link| (link.cell_a(), link.cell_b())))?;
-        for route in search.batch_routes(&ends)? {
-            let path = route.as_ref().map_or(&[][..], |route| route.route().path());
-            memory::push(&mut self.lines, memory::copy(path)?)?;
-        }
-        Ok(())
+        Ok(links)
     }
 
     /// The straight stretches of all the links.
@@ -104,6 +90,27 @@ impl CheckedQuery {
         (search, limit): (&CostSearch, Option<f64>),
         has_lines: bool,
     ) -> Result<Links> {
+        self.check_cores_are_named();
+        if !has_lines {
+            return Ok(Links::straight(cores.cost_links(search, limit)?));
+        }
+        Links::with_lines(cores.cost_lines(search, limit)?.into_iter())
+    }
+
+    /// Each core's cheapest link, and those of them that exist.
+    pub fn nearest_by_cost(
+        &mut self,
+        cores: &Cores,
+        (search, limit): (&CostSearch, Option<f64>),
+    ) -> Result<(Vec<Option<Link>>, Links)> {
+        self.check_cores_are_named();
+        let found = cores.cost_nearest(search, limit)?;
+        let nearest = memory::collect(found.iter().map(|own| own.as_ref().map(|(link, _)| *link)))?;
+        let links = Links::with_lines(found.into_iter().flatten())?;
+        Ok((nearest, if self.query.brief { Links::straight(links.all) } else { links }))
+    }
+
+    fn check_cores_are_named(&mut self) {
         if self.query.cores.is_none() && self.query.move_range.is_none() {
             let message = Wording::of(|say| {
                 format!(
@@ -113,12 +120,6 @@ impl CheckedQuery {
             });
             self.warnings.push(Warning::new(WarningKind::NoEffect, message));
         }
-        if !has_lines {
-            return Ok(Links::straight(cores.cost_links(search, limit)?));
-        }
-        let found = cores.cost_lines(search, limit)?;
-        let all = memory::collect(found.iter().map(|(link, _)| *link))?;
-        Ok(Links { all, lines: memory::collect(found.into_iter().map(|(_, line)| line))? })
     }
 
     /// Warns of the straight links that leap over nodata, which is often the sea.

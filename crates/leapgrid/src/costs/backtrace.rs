@@ -3,18 +3,16 @@
 //!
 //! From the goal, each step takes a *tight* move: one whose cost equals the difference between its
 //! ends' totals, to within rounding. Ties go to the cell nearest the straight line. Each step looks
-//! at all the moves of one cell. On zero-cost plateaus the totals give no direction, so those are
-//! crossed by a separate Dijkstra search on length.
+//! at all the moves of one cell. On a `plateau` the totals give no direction, so it is crossed by
+//! a separate search on length.
 
-use std::collections::HashMap;
-
+use super::astar;
 use super::distance_table::DistanceTable;
-use super::graph::{Graph, length};
-use super::heuristic::{Endpoints, TIE};
-use super::values::INF;
+use super::graph::Graph;
+use super::heuristic::{Endpoints, Heuristic, TIE};
+use super::plateau::Plateau;
 use crate::geometry::{Metric, Shadowcaster};
-use crate::graph::MinHeap;
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 use crate::{Result, memory};
 
 /// Whether a move of this `cost` leads from the total `before` to the total `after`, within the
@@ -45,16 +43,19 @@ pub(super) fn path(
 }
 
 /// A least-cost path from `goal` back to a cell of `from`, or to the first cell that `is_known`.
-/// Among ties it keeps near the line to `search`.
+/// Among ties it keeps near the line to the nearest cell of `towards`.
 pub(super) fn path_back(
     graph: &Graph,
     table: &DistanceTable,
     from: &Endpoints,
-    [goal, towards]: [Cell; 2],
+    towards: Rect,
+    goal: Cell,
     is_known: &dyn Fn(Cell) -> bool,
 ) -> Result<Vec<Cell>> {
     let mut tracer = Tracer { graph, table, from, caster: Shadowcaster::default() };
-    tracer.back_along(GuideLine { from: goal, to: towards }, is_known)
+    let row = goal.row.clamp(towards.top as usize, towards.bottom as usize);
+    let col = goal.col.clamp(towards.left as usize, towards.right as usize);
+    tracer.back_along(GuideLine { from: goal, to: Cell::new(row, col) }, is_known)
 }
 
 /// The straight line that a traced path keeps near.
@@ -114,21 +115,10 @@ impl Tracer<'_> {
         let graph = self.graph;
         let table = self.table;
         let total = self.table.get(cell);
-        self.straightest(cell, guide, |next| {
-            let before = table.get(next);
-            before < total && is_tight(before, graph.move_cost(cell, next), total, TIE)
-        })
-    }
-
-    fn straightest(
-        &mut self,
-        cell: Cell,
-        guide: GuideLine,
-        is_allowed: impl Fn(Cell) -> bool,
-    ) -> Result<Option<Cell>> {
         let mut best = None;
-        self.graph.moves(cell, &mut self.caster, |next| {
-            if is_allowed(next) {
+        graph.moves(cell, &mut self.caster, |next| {
+            let before = table.get(next);
+            if before < total && is_tight(before, graph.move_cost(cell, next), total, TIE) {
                 let rank = guide.rank(cell, next);
                 best = Some(best.map_or(rank, |best| rank.min(best)));
             }
@@ -137,53 +127,30 @@ impl Tracer<'_> {
         Ok(best.map(|(.., next)| next))
     }
 
-    /// Extends `path` across a plateau, where moves add nothing to the total. It takes the shortest
-    /// way, by length, to a start or to a cell with a tight move to a lower total.
+    /// Extends `path` across the plateau around `entry`. It takes the shortest way, by length, to a
+    /// start or to a cell with a tight move to a lower total.
     fn cross_plateau(&mut self, entry: Cell, path: &mut Vec<Cell>) -> Result<()> {
         let graph = self.graph;
-        let table = self.table;
-        let level = self.table.get(entry);
-        let is_level =
-            |from, to| table.get(to) == level && level + graph.move_cost(from, to) == level;
-        let number = |cell: Cell| (cell.row as u64) << 32 | cell.col as u64;
-        let mut lengths = HashMap::from([(entry, 0.0)]);
-        let mut queue = MinHeap::default();
-        queue.push(0.0, number(entry))?;
-        let exit = loop {
-            self.graph.terrain.watch().check()?;
-            let (walked, item) = queue.pop(INF).expect("every total came from a start");
-            let cell = Cell::new((item >> 32) as usize, item as u32 as usize);
-            if lengths[&cell] < walked {
-                continue;
-            }
+        let plateau = Plateau::around(graph, self.table, entry)?;
+        let mut exits = Vec::new();
+        for cell in plateau.possible_exits(graph, self.from)? {
             let anywhere = GuideLine { from: cell, to: cell };
             if self.is_start(cell) || self.downhill(cell, anywhere)?.is_some() {
-                break cell;
+                memory::push(&mut exits, cell)?;
             }
-            graph.moves(cell, &mut self.caster, |next| {
-                let further = walked + length(cell, next);
-                if is_level(cell, next) && lengths.get(&next).is_none_or(|&known| further < known) {
-                    memory::reserve_entry(&mut lengths)?;
-                    lengths.insert(next, further);
-                    queue.push(further, number(next))?;
-                }
-                Ok(())
-            })?;
-        };
-
-        let first = path.len();
-        let mut cell = exit;
-        while cell != entry {
-            memory::push(path, cell)?;
-            let walked = lengths[&cell];
-            let guide = GuideLine { from: exit, to: entry };
-            let next = self.straightest(cell, guide, |next| {
-                let is_shortest = |&before: &f64| is_tight(before, length(cell, next), walked, TIE);
-                is_level(cell, next) && lengths.get(&next).is_some_and(is_shortest)
-            })?;
-            cell = next.expect("every length came from the entry");
         }
-        path[first..].reverse();
+
+        let by_length = &graph.by_length()?;
+        let entry = Endpoints::new(graph, &entry.into())?;
+        let exits = Endpoints::new(graph, &exits.into())?;
+        let mut heuristic = Heuristic::at(by_length, &exits, 0.0);
+        heuristic.passable = Some(plateau.plane());
+        let crossing = astar::search(by_length, &entry, heuristic, |lengths, exit| {
+            self::path(by_length, lengths, &entry, exit.expect("every total came from a start"))
+        })?;
+        plateau.release(graph);
+        memory::reserve(path, crossing.len())?;
+        path.extend_from_slice(&crossing[1..]);
         Ok(())
     }
 }

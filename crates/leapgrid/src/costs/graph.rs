@@ -21,12 +21,12 @@ pub(super) struct Graph {
     pub layout: Layout,
     pub neighbourhood: Neighbourhood,
     pub cpu: Level,
-    stencil: Stencil,
+    pub stencil: Stencil,
 }
 
 /// The Euclidean length of a move.
 #[inline(always)]
-pub(super) fn length(from: Cell, to: Cell) -> f64 {
+fn length(from: Cell, to: Cell) -> f64 {
     // Go through `i64`, which converts to a float in one instruction where `u64` does not.
     (Metric::Euclidean.key_between(from, to) as i64 as f64).sqrt()
 }
@@ -44,6 +44,12 @@ impl Graph {
         let terrain = terrain.clone();
         let costs = costs.clone();
         Ok(Self { terrain, costs, layout, neighbourhood, cpu: cpu::detect(), stencil })
+    }
+
+    /// The same moves, each costing its length.
+    pub fn by_length(&self) -> Result<Self> {
+        let graph = Self::with_stencil(&self.terrain, &Costs::uniform(1.0)?, self.stencil.clone())?;
+        Ok(Self { cpu: self.cpu, ..graph })
     }
 
     pub fn cells(&self) -> u64 {

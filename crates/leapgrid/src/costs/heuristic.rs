@@ -2,8 +2,9 @@
 //! Basis for the Heuristic Determination of Minimum Cost Paths", 1968).
 //!
 //! The estimate is the Manhattan, octile or Euclidean distance to the goals' bounding box, times
-//! the map's least cost, or an ALT landmark bound if that is greater. It is admissible, and takes
-//! constant time. Without a goal it is 0, which gives Dijkstra's order.
+//! the map's least cost. A bound from ALT landmarks or from an earlier search takes its place where
+//! that is greater. It is admissible, and takes constant time. Without a goal it is 0, which gives
+//! Dijkstra's order.
 //!
 //! Unlike textbook A*, a search does not stop at the first goal. It lowers a limit on the keys, and
 //! goes on until no queued key is within it. That settles all tied routes, so that the straightest
@@ -34,6 +35,11 @@ impl Endpoints {
     pub fn new(graph: &Graph, place: &Place) -> Result<Self> {
         place.check(graph.terrain.ground())?;
         Ok(Self { layout: graph.layout, tiles: graph.layout.distinct_tiles(place)? })
+    }
+
+    /// The cells of `tiles`, which may be in any order and repeat.
+    pub fn of_tiles(layout: Layout, tiles: &[Tile]) -> Result<Self> {
+        Ok(Self { layout, tiles: layout.distinct_tiles(&layout.place(tiles)?)? })
     }
 
     /// Only the tiles that a search has reached.
@@ -81,16 +87,29 @@ pub(super) struct Heuristic<'a> {
 #[derive(Clone, Copy)]
 struct Goal<'a> {
     cells: &'a Endpoints,
+    /// Those of `cells` that do not count.
+    except: Option<&'a Endpoints>,
     bounds: Rect,
     neighbourhood: Neighbourhood,
     /// The map's least cost per unit of length.
     least_cost: f64,
-    landmarks: Option<(&'a Landmarks, LandmarkDistances)>,
+    bound: Option<Bound<'a>>,
     /// How much more than the best goal's total to search, or `None` to reach every goal.
     slack: Option<f64>,
-    /// A factor just over 1 that widens the limit, enough to cover rounding and ties along the
-    /// longest possible route.
     margin: f64,
+}
+
+/// A lower bound on the cost from a cell to the goals that knows more than the straight line.
+#[derive(Clone, Copy)]
+enum Bound<'a> {
+    Landmarks(&'a Landmarks, LandmarkDistances),
+    Totals(&'a (dyn Fn(Cell) -> f64 + Sync)),
+}
+
+/// A factor just over 1 that widens a limit, enough to cover rounding and ties along the longest
+/// possible route.
+pub(super) fn margin(graph: &Graph) -> f64 {
+    1.0 + 2.0 * TIE * (graph.cells() + 256) as f64
 }
 
 impl<'a> Heuristic<'a> {
@@ -120,15 +139,15 @@ impl<'a> Heuristic<'a> {
         // as 0.
         let least = graph.costs.span().map(|span| span.0).filter(|&least| least > 1e-290);
         let least_cost = least.unwrap_or(0.0);
-        let margin = 1.0 + 2.0 * TIE * (graph.cells() + 256) as f64;
         let goal = Goal {
             cells,
+            except: None,
             bounds,
             neighbourhood: graph.neighbourhood,
             least_cost,
-            landmarks: None,
+            bound: None,
             slack,
-            margin,
+            margin: margin(graph),
         };
         let is_possible = cells.cells().any(|cell| graph.can_stand(cell));
         Self { goal: Some(goal), ..Self::everywhere(if is_possible { INF } else { -INF }) }
@@ -136,8 +155,20 @@ impl<'a> Heuristic<'a> {
 
     /// Adds the ALT bound. `cell` must be the only goal.
     pub fn with_landmarks(self, landmarks: Option<&'a Landmarks>, cell: Cell) -> Self {
-        let landmarks = landmarks.map(|landmarks| (landmarks, *landmarks.of(cell)));
-        Self { goal: self.goal.map(|goal| Goal { landmarks, ..goal }), ..self }
+        let bound = landmarks.map(|landmarks| Bound::Landmarks(landmarks, *landmarks.of(cell)));
+        Self { goal: self.goal.map(|goal| Goal { bound, ..goal }), ..self }
+    }
+
+    /// Adds the `totals` of an earlier search from the goals as a bound, and seeks no route dearer
+    /// than `limit`. The totals may be too high on cells that lie on no route that is sought.
+    pub fn guided_by(self, totals: &'a (dyn Fn(Cell) -> f64 + Sync), limit: f64) -> Self {
+        let goal = self.goal.map(|goal| Goal { bound: Some(Bound::Totals(totals)), ..goal });
+        Self { goal, limit: self.limit.min(limit), ..self }
+    }
+
+    /// Leaves `cells` out of the goals.
+    pub fn except(self, cells: &'a Endpoints) -> Self {
+        Self { goal: self.goal.map(|goal| Goal { except: Some(cells), ..goal }), ..self }
     }
 
     #[inline(always)]
@@ -157,8 +188,11 @@ impl<'a> Heuristic<'a> {
             Neighbourhood::Jumps => (long * long + short * short).sqrt(),
         };
         let mut rest = goal.least_cost * length;
-        if let Some((landmarks, distances)) = &goal.landmarks {
-            let bound = landmarks.bound(cell, distances);
+        if let Some(bound) = &goal.bound {
+            let bound = match bound {
+                Bound::Landmarks(landmarks, distances) => landmarks.bound(cell, distances),
+                Bound::Totals(totals) => totals(cell),
+            };
             rest = if bound > rest { bound } else { rest };
         }
         // Scaling the estimate down slightly breaks ties in favour of cells nearer the start, so
@@ -170,15 +204,16 @@ impl<'a> Heuristic<'a> {
     #[inline(always)]
     pub fn record_goals(&mut self, tile: usize, totals: &TileValues) {
         let Some(goal @ Goal { slack: Some(slack), .. }) = &self.goal else { return };
-        let goals = goal.cells.within(tile);
+        let mut goals = goal.cells.within(tile);
         if goals.bits == 0 {
             return;
         }
+        goals.bits &= !goal.except.map_or(0, |cells| cells.within(tile).bits);
         for cell in goal.cells.layout.cells(goals) {
             let found = (totals[lane_index(cell)], cell);
             if found.0 < INF && self.best.is_none_or(|best| found < best) {
                 self.best = Some(found);
-                self.limit = (found.0 + slack) * goal.margin;
+                self.limit = self.limit.min((found.0 + slack) * goal.margin);
             }
         }
     }

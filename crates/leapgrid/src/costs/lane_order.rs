@@ -52,6 +52,17 @@ pub(super) fn cells_of_lanes(lanes: u64) -> u64 {
     swap_bits(swap_bits(lanes, 0x0c0c_0c0c_0c0c_0c0c, 2), 0x2222_2222_2222_2222, 1)
 }
 
+/// The cells of a tile whose values pass `test`.
+#[inline(always)]
+pub(super) fn cells_where<T: Copy>(values: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
+    // The tests vectorise as bytes, and a multiplication then packs each eight into bits.
+    let passed: [u8; 64] = std::array::from_fn(|at| u8::from(test(values[at])));
+    let rows = passed.as_chunks().0;
+    let pack =
+        |row| (u64::from_le_bytes(rows[row]).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    cells_of_lanes(u64::from_le_bytes(std::array::from_fn(pack)))
+}
+
 /// A tile's cells as a byte for each column, with a bit for each lane.
 #[inline(always)]
 pub(super) fn column_lanes(cells: u64) -> [u8; 8] {

@@ -35,25 +35,14 @@ impl CostSearch {
         let bounds = from.bounds();
         astar::search(graph, &from, Heuristic::as_far_as(samples, limit), |table, _| {
             let mut arrivals = arrivals(table, labels, is_sought)?;
-            arrivals.sort_unstable_by(|a, b| {
-                a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2))
-            });
-            arrivals.dedup_by_key(|arrival| arrival.0);
+            arrivals.retain(|arrival| arrival.cost <= limit);
             // Trace the cheapest first. A path then joins only cheaper ones, and so does not depend
             // on the limit.
-            arrivals.sort_unstable_by_key(|arrival| (arrival.1.to_bits(), arrival.0));
+            arrivals.sort_unstable_by_key(|arrival| (arrival.cost.to_bits(), arrival.label));
             let mut tree = PathTree::default();
-            for (label, cost, goal) in arrivals.into_iter().filter(|arrival| arrival.1 <= limit) {
-                let row = goal.row.clamp(bounds.top as usize, bounds.bottom as usize);
-                let col = goal.col.clamp(bounds.left as usize, bounds.right as usize);
+            for Arrival { label, cost, cell } in arrivals {
                 let is_known = |cell| tree.places.contains_key(&number(cell));
-                let path = backtrace::path_back(
-                    graph,
-                    table,
-                    &from,
-                    [goal, Cell::new(row, col)],
-                    &is_known,
-                )?;
+                let path = backtrace::path_back(graph, table, &from, bounds, cell, &is_known)?;
                 take(label, cost, tree.completed(path)?)?;
             }
             Ok(())
@@ -98,13 +87,20 @@ impl PathTree {
     }
 }
 
-/// For each reached tile and each sought label in it: the label, its least total there, and the
-/// first cell with that total.
-fn arrivals(
+/// Where a search reached a region: its least total, and its first cell with that total.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival {
+    pub label: usize,
+    pub cost: f64,
+    pub cell: Cell,
+}
+
+/// The arrival at each sought region that was reached, in order of their labels.
+pub(super) fn arrivals(
     table: &DistanceTable,
     labels: &Regions,
     is_sought: impl Fn(usize) -> bool,
-) -> Result<Vec<(usize, f64, Cell)>> {
+) -> Result<Vec<Arrival>> {
     let mut arrivals = Vec::new();
     for (block, index) in table.blocks.iter().zip(table.tiles.iter().map(|&t| t as usize)).skip(1) {
         for (bits, label) in labels.within(index).filter(|&(_, label)| is_sought(label)) {
@@ -115,9 +111,11 @@ fn arrivals(
                 }
             }
             for cell in table.layout.cells(Tile { index, bits: least.1 }) {
-                memory::push(&mut arrivals, (label, least.0, cell))?;
+                memory::push(&mut arrivals, Arrival { label, cost: least.0, cell })?;
             }
         }
     }
+    arrivals.sort_unstable_by_key(|arrival| (arrival.label, arrival.cost.to_bits(), arrival.cell));
+    arrivals.dedup_by_key(|arrival| arrival.label);
     Ok(arrivals)
 }

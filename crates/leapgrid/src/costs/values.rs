@@ -4,7 +4,7 @@
 
 use bytemuck::Zeroable;
 
-use super::lane_order::{lane, lane_index};
+use super::lane_order::{cells_where, lane, lane_index};
 use crate::grid::Cell;
 use crate::{Result, memory};
 
@@ -35,6 +35,19 @@ impl Values {
             }
             Self::Singles(costs) => costs.tile(cell)[lane_index(cell)].into(),
             Self::Doubles(costs) => costs.tile(cell)[lane_index(cell)],
+        }
+    }
+
+    /// The cells that cost at most `limit` in the tile that holds `cell`.
+    pub fn at_most(&self, cell: Cell, limit: f64) -> u64 {
+        match self {
+            Self::Classes(classes, table) if self.only_cost(cell).is_none() => {
+                cells_where(classes.tile(cell), |class| table[usize::from(class)] <= limit)
+            }
+            Self::Singles(costs) => cells_where(costs.tile(cell), |cost| f64::from(cost) <= limit),
+            Self::Doubles(costs) => cells_where(costs.tile(cell), |cost| cost <= limit),
+            _ if self.at(cell) <= limit => u64::MAX,
+            _ => 0,
         }
     }
 

@@ -111,6 +111,10 @@ impl Regions {
         self.labels.tiles_by_value(self.count(), watch)
     }
 
+    pub(crate) fn bounds(&self, label: usize) -> Rect {
+        self.regions[label - 1].bounds
+    }
+
     /// The labels that occur in tile `index`, each as its cells there and the label.
     #[inline(always)]
     pub(crate) fn within(&self, index: usize) -> impl Iterator<Item = (u64, usize)> {

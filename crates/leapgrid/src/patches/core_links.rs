@@ -1,7 +1,8 @@
 //! Least-cost links between habitat cores, and from candidate cores to existing ones.
 //!
 //! Each core runs one one-to-many search, in parallel with the others. Costs are symmetric, so a
-//! core searches only for the cores that come after it in a fixed order.
+//! core searches only for the cores that come after it in a fixed order. Each core's cheapest link
+//! alone takes far less: one field from all the cores guides a short search from each.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -41,6 +42,41 @@ impl Cores {
         self.by_cost(search, None, max_cost, turns)
     }
 
+    /// For each core in order, the cheapest of its [`cost_links`](Self::cost_links) as a link from
+    /// it, with every cell of its route. A tie goes to the lower number.
+    ///
+    /// # Complexity
+    ///
+    /// About two [`field`](CostSearch::field)s, however many cores there are, on the threads of
+    /// rayon's current pool. Ground of cost 0 is searched by each core whose link crosses it.
+    ///
+    /// ```
+    /// use leapgrid::{Costs, Habitat, Kind, Mask, Reach, Terrain};
+    ///
+    /// let land = Terrain::from_fn(1, 9, |_| Kind::Ground)?;
+    /// let woods = Mask::from_fn(1, 9, |cell| [0, 5, 8].contains(&cell.col))?;
+    /// let search = land.cost_search(&Costs::uniform(2.0)?, Reach::default())?;
+    /// let nearest = land.cores(&Habitat::parts_of(woods))?.cost_nearest(&search, None)?;
+    /// let links = nearest.iter().flatten().map(|(link, _)| (link.patch_b(), link.distance()));
+    /// assert!(links.eq([(2, 10.0), (3, 6.0), (2, 6.0)]));
+    /// # Ok::<(), leapgrid::Error>(())
+    /// ```
+    #[expect(clippy::type_complexity, reason = "a link and its line are a pair everywhere")]
+    pub fn cost_nearest(
+        &self,
+        search: &CostSearch,
+        max_cost: Option<f64>,
+    ) -> Result<Vec<Option<(Link, Vec<Cell>)>>> {
+        let limit = self.check_search(search, max_cost)?;
+        let turns = turns_of(&outermost_first(self.regions())?)?;
+        let routes = search.nearest_regions(self.regions(), &turns, limit)?;
+        memory::collect(routes.into_iter().zip(self.numbers()).map(|(route, &number)| {
+            let (label, cost, path) = route?;
+            let ends = [path[0], path[path.len() - 1]];
+            Some((Link::new([number, self.numbers()[label - 1]], ends, cost), path))
+        }))
+    }
+
     /// The least-cost link from each of `candidates`, as `patch_a`, to each core.
     pub fn cost_links_from(
         &self,
@@ -74,6 +110,12 @@ impl Cores {
         candidates.sets.then(&self.sets)
     }
 
+    /// Checks that `search` is of the cores' map, and returns the greatest cost of a link.
+    fn check_search(&self, search: &CostSearch, max_cost: Option<f64>) -> Result<f64> {
+        self.terrain.ground().check_same_size(search.terrain().ground())?;
+        check_length("the greatest cost", max_cost.unwrap_or(f64::INFINITY))
+    }
+
     fn by_cost<T: Send>(
         &self,
         search: &CostSearch,
@@ -84,8 +126,7 @@ impl Cores {
         let map = self.terrain.ground();
         let watch = self.terrain.watch();
         let layout = self.layout();
-        map.check_same_size(search.terrain().ground())?;
-        let limit = check_length("the greatest cost", max_cost.unwrap_or(f64::INFINITY))?;
+        let limit = self.check_search(search, max_cost)?;
         let both = candidates.map(|candidates| self.after(candidates)).transpose()?;
         let labels = both.as_ref().map(|both| both.labels(map)).transpose()?;
         let sets = both.as_ref().unwrap_or(&self.sets);
@@ -95,8 +136,7 @@ impl Cores {
             Some(_) => memory::collect(0..sets.len())?,
             None => outermost_first(labels)?,
         };
-        let mut turns = memory::zeroed::<usize>(order.len())?;
-        order.iter().enumerate().for_each(|(turn, &index)| turns[index] = turn);
+        let turns = turns_of(&order)?;
         let samples = memory::collect(order.iter().map(|&index| any_cell(&layout, sets, index)))?;
         let searchers = candidates.map_or(order.len().saturating_sub(1), Cores::count);
         watch.stage(searchers as u64);
@@ -138,6 +178,13 @@ impl Cores {
 
 fn any_cell(layout: &Layout, sets: &NumberedSets, index: usize) -> Cell {
     layout.cells(sets.tiles(index)[0]).next().unwrap_or_default()
+}
+
+/// Each core's position in `order`.
+fn turns_of(order: &[usize]) -> Result<Vec<usize>> {
+    let mut turns = memory::zeroed::<usize>(order.len())?;
+    order.iter().enumerate().for_each(|(turn, &index)| turns[index] = turn);
+    Ok(turns)
 }
 
 /// Orders the cores from the outside inwards. The cores that remain to be sought then lie ever

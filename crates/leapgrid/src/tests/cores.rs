@@ -8,7 +8,7 @@ use super::naive::{Model, distance};
 use super::naive_costs::Priced;
 use super::patches::{links_between, measured, row};
 use crate::Metric::Euclidean;
-use crate::{Cell, Cores, Corridor, Costs, Error, Habitat, Kind, Link, Place, Reach};
+use crate::{Cell, Cores, Corridor, CostSearch, Costs, Error, Habitat, Kind, Link, Place, Reach};
 
 /// Each core's number and its cells in reading order.
 pub type Sets = Vec<(usize, Vec<Cell>)>;
@@ -254,6 +254,49 @@ fn cost_along(priced: &Priced, line: &[Cell]) -> f64 {
     total
 }
 
+/// Holds each core's nearest link, to the bit, to the first of the cheapest among all `links`.
+#[track_caller]
+fn assert_nearest(
+    priced: &Priced,
+    cores: &Cores,
+    search: &CostSearch,
+    max_cost: Option<f64>,
+    links: &[Link],
+) {
+    let nearest = cores.cost_nearest(search, max_cost).unwrap();
+    assert_eq!(nearest.len(), cores.count());
+    let summary = |link: &Link| (link.distance().to_bits(), link.patch_b(), link.patch_a());
+    for (found, &number) in nearest.iter().zip(cores.numbers()) {
+        let both_ways = links.iter().flat_map(|link| [*link, link.reversed()]);
+        let own = both_ways.filter(|link| link.patch_a() == number as usize);
+        let expected = own.map(|link| summary(&link)).min();
+        assert_eq!(found.as_ref().map(|(link, _)| summary(link)), expected);
+        let Some((link, path)) = found else { continue };
+        let number = |cell| cores.numbers()[cores.regions().label(cell).unwrap() - 1] as usize;
+        assert_eq!([link.cell_a(), link.cell_b()], [path[0], path[path.len() - 1]]);
+        assert_eq!([link.cell_a(), link.cell_b()].map(number), [link.patch_a(), link.patch_b()]);
+        assert!(is_close(cost_along(priced, path), link.distance()), "{link:?} by {path:?}");
+    }
+}
+
+/// Cores on a lattice have several nearest that are tied, or that differ only by rounding.
+#[test]
+fn the_nearest_of_tied_cores_is_that_of_the_full_table() {
+    check(60, |case| {
+        let (priced, search) = case.walks_or_jumps();
+        let model = &priced.model;
+        let steps = [(); 2].map(|()| case.0.usize(4..14));
+        let is_core = |cell: &Cell| {
+            cell.row.is_multiple_of(steps[0])
+                && (cell.col + cell.row / steps[0] * 3).is_multiple_of(steps[1])
+        };
+        let sites = model.cells().filter(is_core).take(40);
+        let cores = model.terrain().cores(&Habitat::parts_of(Place::from_iter(sites))).unwrap();
+        let links = cores.cost_links(&search, None).unwrap();
+        assert_nearest(&priced, &cores, &search, None, &links);
+    });
+}
+
 #[test]
 fn cost_links_match_on_any_number_of_threads() {
     let pools =
@@ -281,6 +324,8 @@ fn cost_links_match_on_any_number_of_threads() {
         for pool in &pools {
             assert_eq!(pool.install(|| cores.cost_links(&search, Some(limit))).unwrap(), within);
         }
+        assert_nearest(&priced, &cores, &search, None, &links);
+        pools[1].install(|| assert_nearest(&priced, &cores, &search, Some(limit), &within));
         for group in cores.candidates(&case.habitat(model, 2, 4), true).unwrap() {
             let expected = least_costs(&priced, &sets_of(&group, model), &sets, |_, _| true);
             assert_costs(&cores.cost_links_from(&group, &search, None).unwrap(), &expected);
