@@ -43,14 +43,15 @@ impl Job {
         self.run_printing(true, &files, front).map_err(|error| self.named_in(error))
     }
 
-    /// Each question of each map, with its options, and whether it should pass.
+    /// Each question of each map, and whether it should pass. Their values are not yet checked.
     #[doc(hidden)]
-    pub fn asks(&self, files: &Arc<dyn Files>) -> Result<Vec<(Ask, bool)>> {
-        let ask = |task: Task<'_>| {
-            (Ask { question: task.step.question, given: task.plan.given }, task.step.should_pass)
-        };
-        let tasks = self.tasks(files).map_err(|error| self.named_in(error))?;
-        Ok(tasks.into_iter().map(ask).collect())
+    pub fn asks(&self, files: &dyn Files) -> Result<Vec<(Ask, bool)>> {
+        let mut asks = Vec::new();
+        for step in &self.steps {
+            let maps = step.maps(files).map_err(|error| self.named_in(error))?;
+            asks.extend(maps.iter().map(|map| (step.ask_of(map), step.should_pass)));
+        }
+        Ok(asks)
     }
 
     fn named_in(&self, error: Error) -> Error {
@@ -148,27 +149,37 @@ impl Step {
     }
 
     fn plan(&self, map: &Path, files: &Arc<dyn Files>) -> Result<Plan> {
-        let stem = map.file_stem().unwrap_or_default().to_string_lossy();
-        let given = |(option, entry): &(&OptionSpec, Entry)| Given {
-            key: option.key,
-            value: with_map_name(&entry.value, &stem),
-            alias: None,
-        };
         for replaced in &self.replaced {
-            let ask = Ask { question: self.question, given: vec![given(replaced)] };
+            let ask = self.filled_in(std::slice::from_ref(replaced), map);
             ask.check_values(&**files).map_err(|error| self.at_line(replaced.1.line, "", error))?;
         }
-        // False and an empty list take a top key back. They are still checked for their type.
-        let mut ask =
-            Ask { question: self.question, given: self.options.iter().map(given).collect() };
+        // Keys that take a top key back are still checked for their type.
+        let ask = self.filled_in(&self.options, map);
         ask.check_values(&**files).map_err(|error| self.locate(error))?;
+        self.ask_of(map).plan(files, Checks::All).map_err(|error| self.locate(error))
+    }
+
+    /// Its question of `map`. False and an empty list take a top key back, and so are left out.
+    fn ask_of(&self, map: &Path) -> Ask {
+        let mut ask = self.filled_in(&self.options, map);
         ask.given.retain(|one| !one.value.is_nothing());
         ask.given.push(Given {
             key: "map",
             value: Value::Word(map.into()),
             alias: Some("map".into()),
         });
-        ask.plan(files, Checks::All).map_err(|error| self.locate(error))
+        ask
+    }
+
+    /// Its question with `entries`, in which the name of `map` stands for [`MAP_NAME`].
+    fn filled_in(&self, entries: &[(&OptionSpec, Entry)], map: &Path) -> Ask {
+        let stem = map.file_stem().unwrap_or_default().to_string_lossy();
+        let given = |(option, entry): &(&OptionSpec, Entry)| Given {
+            key: option.key,
+            value: with_map_name(&entry.value, &stem),
+            alias: None,
+        };
+        Ask { question: self.question, given: entries.iter().map(given).collect() }
     }
 
     /// Puts before an error the line of the key at fault, or else that of the ask.

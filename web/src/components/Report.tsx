@@ -1,0 +1,109 @@
+// An answer's text, as the command prints it, laid out for a page. Each cell in it leads to the map.
+
+import { leadTo } from "../state/camera";
+import { sentence } from "./words";
+
+function goTo(cell: string): void {
+  leadTo(cell.split(",").map(Number) as [number, number]);
+  document.querySelector(".viewport")?.scrollIntoView({ block: "nearest" });
+}
+
+function WithCells({ text }: { text: string }) {
+  return text.split(/((?<![\w.,:#]|\()\d+,\d+(?![\w]|[.,]\d))/).map((part, at) =>
+    at % 2 === 0 ? (
+      part
+    ) : (
+      <button
+        key={at}
+        type="button"
+        class="link"
+        title="Show on the map"
+        onClick={() => goTo(part)}
+      >
+        {part}
+      </button>
+    ),
+  );
+}
+
+/** Whether the lines are CSV, with a header. */
+export function isTable(lines: string[]): boolean {
+  return /^\w+(,\w+)+$/.test(lines[0] ?? "");
+}
+
+function short(field: string): string {
+  return /^\d+\.\d{4,}$/.test(field) ? Number(field).toFixed(3) : field;
+}
+
+function Table({ rows: [header, ...rows] }: { rows: string[][] }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="scrolls" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>
+            {header?.map((name) => (
+              <th key={name}>{name.replaceAll("_", " ")}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((fields, row) => (
+            <tr key={row}>
+              {fields.map((field, col) => (
+                <td key={col}>{short(field)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+type Kind = "path" | "columns" | "detail" | "line";
+
+function kindOf(line: string, before: Kind | undefined): Kind {
+  if (line.startsWith("path:") || (before === "path" && line.startsWith(" "))) return "path";
+  if (/\S {2,}\S/.test(line)) return "columns";
+  return line.startsWith(" ") ? "detail" : "line";
+}
+
+/** The lines of a path or of aligned columns belong together, and any other stands alone. */
+function blocksOf(lines: string[]): { kind: Kind; lines: string[] }[] {
+  const blocks: { kind: Kind; lines: string[] }[] = [];
+  for (const line of lines) {
+    const last = blocks.at(-1);
+    const kind = kindOf(line, last?.kind);
+    // Only a table's header has no digit.
+    const goesOn = kind === "path" || (kind === "columns" && /\d/.test(line));
+    if (kind === last?.kind && goesOn) last.lines.push(line);
+    else blocks.push({ kind, lines: [line] });
+  }
+  return blocks.filter(({ lines }) => lines[0] !== "");
+}
+
+export function Report({ lines }: { lines: string[] }) {
+  if (isTable(lines)) return <Table rows={lines.map((line) => line.split(","))} />;
+  return blocksOf(lines).map(({ kind, lines }, at) => {
+    const text = lines.join("\n");
+    if (kind === "path") {
+      return (
+        <details key={at} class="path">
+          <summary>The cells on the way</summary>
+          <WithCells text={text.slice("path:".length)} />
+        </details>
+      );
+    }
+    if (kind === "columns") {
+      const rows = lines.map((line) => line.trim().split(/ {2,}/));
+      const isRegular = rows.every((row) => row.length === rows[0]?.length);
+      return isRegular ? <Table key={at} rows={rows} /> : <pre key={at}>{text}</pre>;
+    }
+    return (
+      <p key={at} class={kind}>
+        <WithCells text={kind === "line" ? sentence(text) : text} />
+      </p>
+    );
+  });
+}

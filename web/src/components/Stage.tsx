@@ -1,0 +1,141 @@
+// The middle of the page: the tools, the map, and what is under the pointer.
+
+import { isWorking, progress, stop } from "../engine/client";
+import { facts, info, outcome, picture } from "../state/answers";
+import { fit, pointed, zoomBy } from "../state/camera";
+import { svgUrl } from "../state/pictures";
+import { ask, change, history, undo } from "../state/project";
+import { has, isAt, isPaintedCell } from "../state/settings";
+import { chosenPaint, paint, paints, type Tool, tool } from "../state/tools";
+import { Icon, IconButton } from "./Icon";
+import { Viewport } from "./Viewport";
+import { counted, sentence } from "./words";
+
+const TOOLS: Record<Tool, { label: string; hint: string }> = {
+  move: { label: "Move", hint: "Drag to pan, and scroll to zoom. Arrow keys move a cursor." },
+  from: { label: "Start", hint: "Click, drag or press Enter to set the start. Shift adds one." },
+  to: { label: "Goal", hint: "Click, drag or press Enter to set the goal. Shift adds one." },
+  guard: { label: "Guard", hint: "Click or press Enter to add a guard, or to take one away." },
+  paint: { label: "Paint", hint: "Drag or press Enter to paint cells. Your file is not changed." },
+};
+
+function Toolbar() {
+  const painted = ask.value?.settings.filter(isPaintedCell).length ?? 0;
+  const clear = () => change((all) => all.filter((setting) => !isPaintedCell(setting)));
+  return (
+    <div class="toolbar">
+      <div class="tools">
+        {(Object.keys(TOOLS) as Tool[]).map((name) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={tool.value === name}
+            title={TOOLS[name].hint}
+            onClick={() => {
+              tool.value = name;
+            }}
+          >
+            <Icon name={name} />
+            {TOOLS[name].label}
+          </button>
+        ))}
+      </div>
+      {tool.value === "paint" && (
+        <select
+          aria-label="Paint with"
+          value={paint.value}
+          onChange={({ currentTarget }) => {
+            chosenPaint.value = currentTarget.value;
+          }}
+        >
+          {paints.value.map(({ value, label }) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
+      <IconButton icon="undo" label="Undo" disabled={history.value.length === 0} onClick={undo} />
+      {painted > 0 && (
+        <button type="button" class="chip painted" onClick={clear}>
+          Clear {counted(painted, "painted cell")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Progress() {
+  if (!isWorking.value) return null;
+  const { activity, done, total } = progress.value;
+  return (
+    <div class="progress">
+      <label for="progress">{sentence(activity)}…</label>
+      <progress id="progress" key={total > 0} {...(total > 0 && { value: done, max: total })} />
+      {activity !== "starting" && (
+        <button type="button" onClick={stop}>
+          Stop
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Status() {
+  const cell = pointed.value;
+  const settings = ask.value?.settings ?? [];
+  const stroke = cell && settings.findLast((setting) => isAt(setting, "paint", cell));
+  const known = facts.value?.facts ?? [];
+  const all = stroke ? [["painted", stroke[1]?.replace(/^[^=]*=/, "")], ...known] : known;
+  const named = (name = "") => (name === "value" && has(settings, "paint") ? "in the file" : name);
+  return (
+    <p class="status" id="map-status" aria-live="polite">
+      {cell ? (
+        <>
+          <strong>{String(cell)}</strong>
+          {all.map(([name, value], at) => (
+            <span key={at}>
+              {" "}
+              {named(name)} <b>{value}</b>
+            </span>
+          ))}
+        </>
+      ) : (
+        TOOLS[tool.value].hint
+      )}
+    </p>
+  );
+}
+
+export function Stage() {
+  const shown = picture.value;
+  const isPlot = shown && !shown.cells;
+  const needsGround = !shown && outcome.value && info.value && !info.value.kinds;
+  return (
+    <section class="stage" aria-label="Picture">
+      <Toolbar />
+      <div class="screen">
+        <Viewport />
+        {isPlot && <img class="plot" src={shown.marks.src} alt={shown.title} />}
+        {needsGround && <p class="empty">Under Map, choose the values that are ground.</p>}
+        {shown?.cells && (
+          <div class="zoom">
+            <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(2)} />
+            <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(0.5)} />
+            <IconButton icon="fit" label="Show the whole map" onClick={fit} />
+          </div>
+        )}
+        <Progress />
+      </div>
+      <Status />
+      <ul class="legend" aria-label="Legend">
+        {shown?.legend.map(({ sample, name }) => (
+          <li key={name + sample}>
+            <img src={svgUrl(sample)} alt="" />
+            {name}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

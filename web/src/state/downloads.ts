@@ -1,0 +1,83 @@
+// The files that an answer can be saved as, found from the declarations of its output options.
+
+import type { Ask, Option, Question, Setting } from "leapgrid/session";
+import { call } from "../engine/client";
+import { errand } from "./opening";
+import { stem } from "./paths";
+import { filesToRead, notice } from "./project";
+import { has } from "./settings";
+
+export interface Download {
+  label: string;
+  help: string;
+  /** The option that writes it, and the end of its file's name. */
+  option: string;
+  ending: string;
+}
+
+const FORMATS: Record<string, string> = {
+  ".png": "PNG",
+  ".svg": "SVG",
+  ".tif": "GeoTIFF",
+  ".geojson": "GeoJSON",
+  ".csv": "CSV",
+};
+
+/** An option's help lists its formats, unless the name of its value says which it is. */
+function endings({ name, help, valueNames }: Option): string[] {
+  const listed = Object.keys(FORMATS).filter((ending) => help.includes(ending));
+  if (listed.length > 0) return listed;
+  const implied = { CSV: ".csv", RASTER: ".tif", PREFIX: "" }[String(valueNames)];
+  return [implied ?? `.${name}`];
+}
+
+export function downloadsOf(question: Question, { settings }: Ask): Download[] {
+  const options = question.options.filter(
+    ({ kind, needs }) => kind === "output" && (!needs || has(settings, needs)),
+  );
+  options.sort((a, b) => Number(b.name === "picture") - Number(a.name === "picture"));
+  return options.flatMap((option) =>
+    endings(option).map((ending) => {
+      const format = FORMATS[ending];
+      const shape = ending === ".tif" ? "raster" : "features";
+      const what = { output: shape, geojson: "map coordinates" }[option.name] ?? option.name;
+      const label =
+        what.replace(/^./, (first) => first.toUpperCase()) + (format ? ` (${format})` : "");
+      return { label, help: option.help.replace(/\.? Repeats$/, ""), option: option.name, ending };
+    }),
+  );
+}
+
+export function save(name: string, content: Blob): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function nameFor({ map, question }: Ask): string {
+  return `${stem(map) || "map"}-${question}`;
+}
+
+export function download(ask: Ask, { option, ending }: Download, shown: string[]): Promise<void> {
+  const part = ["output", "picture"].includes(option) ? "" : `-${option}`;
+  // A folder of its own keeps the name clear of the user's files.
+  const folder = ".downloads/";
+  const output: Setting = [option, folder + nameFor(ask) + part + ending];
+  const asked = { ...ask, settings: [...ask.settings, output] };
+  return errand(async () => {
+    const { files, warnings } = await call(filesToRead.value, (engine) => engine.export(asked));
+    for (const [name, content] of files) save(name.slice(folder.length), content);
+    const text = warnings.filter((warning) => !shown.includes(warning)).join("\n");
+    if (text) notice.value = { text };
+  });
+}
+
+/** Saves the answer as the command prints it, which for a table is CSV. */
+export function downloadPrinted(ask: Ask, ending: ".csv" | ".txt" | ".json"): Promise<void> {
+  return errand(async () => {
+    const content = await call(filesToRead.value, (engine) => engine.print(ending === ".json"));
+    save(nameFor(ask) + ending, content);
+  });
+}

@@ -1,0 +1,172 @@
+// What happens when files are dropped or chosen, or an example is picked.
+
+import { signal } from "@preact/signals";
+import type { LeapgridError } from "leapgrid/session";
+import { call, type Files } from "../engine/client";
+import { Stopped } from "../engine/errors";
+import { askAgain, outcome } from "./answers";
+import { EXAMPLES, type Example } from "./examples";
+import { entriesOfJob } from "./jobs";
+import * as paths from "./paths";
+import * as project from "./project";
+
+/** Of a folder's files, no more than these are tried as the map. */
+const MOST_TRIES = 10;
+
+export const hasOwnFiles = signal(false);
+/** How many things that the user asked for are under way. */
+export const errands = signal(0);
+
+/** Does `work`, and shows its error if it has one. */
+export async function errand(work: () => Promise<void>): Promise<void> {
+  errands.value++;
+  project.notice.value = undefined;
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Stopped)) {
+      project.notice.value = { text: (error as Error).message, isError: true };
+    }
+    // The session may have lost the answer that is on the screen.
+    askAgain();
+  } finally {
+    errands.value--;
+  }
+}
+
+export function start(): Promise<void> {
+  return errand(async () => {
+    project.questions.value = await call(new Map(), (engine) => engine.questions());
+    hasOwnFiles.value = Boolean(await project.saved("own"));
+    const last = await project.saved();
+    await (last ? project.open(last) : loadExample(EXAMPLES[0]));
+  });
+}
+
+async function loadExample({ name, load }: Example): Promise<void> {
+  const { files, entries } = await load();
+  await project.open({ files, work: { example: name, entries, current: 0 } });
+}
+
+/** Shows an example as it was shipped, or with none the user's own files. */
+export function show(example: Example | undefined): Promise<void> {
+  return errand(async () => {
+    if (example) return loadExample(example);
+    const own = await project.saved("own");
+    if (own) await project.open(own);
+  });
+}
+
+/** Copies, since a file on disk can change, and could then no longer be read. */
+async function copied(chosen: Files): Promise<Files> {
+  // A file that is too large is refused here, before it is read.
+  await call(chosen, async () => {});
+  const copies = new Map<string, Blob>();
+  for (const [name, file] of chosen) copies.set(name, new Blob([await file.arrayBuffer()]));
+  return copies;
+}
+
+async function add(chosen: Files): Promise<void> {
+  await project.setFiles(new Map([...project.files.value, ...(await copied(chosen))]));
+}
+
+/** Adds files to those that are open, and leaves the question as it is. */
+export function addFiles(chosen: Files): Promise<void> {
+  return errand(() => add(chosen));
+}
+
+export function removeFile(name: string): Promise<void> {
+  const others = [...project.files.value].filter(([other]) => other !== name);
+  return errand(() => project.setFiles(new Map(others)));
+}
+
+/** The files that may be a job or a map, with the likeliest first. */
+function candidates(names: string[]): string[] {
+  const servesAMap = [...paths.VECTORS, ...paths.COMPANIONS];
+  if (!project.work.value.example) servesAMap.push(...paths.TABLES);
+  const rank = (name: string) => {
+    const index = paths.MAPS.indexOf(paths.extension(name));
+    return index < 0 ? paths.MAPS.length : index;
+  };
+  const maps = names.filter((name) => !servesAMap.includes(paths.extension(name)));
+  return maps.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b)).slice(0, MOST_TRIES);
+}
+
+/** `before` with the questions of a job. Files are named from the job's folder, as its paths are. */
+async function withJob(before: project.Project, path: string): Promise<project.Project> {
+  const folder = paths.folderOf(path);
+  const renamed = [...before.files].map(([name, file]) => {
+    return [paths.relativeTo(folder, name), file] as const;
+  });
+  const files = new Map(renamed);
+  const kept = folder ? [] : before.work.entries;
+  const entries = [...kept, ...(await entriesOfJob(files, paths.baseName(path)))];
+  return { files, work: { ...before.work, entries, current: kept.length } };
+}
+
+/** `before` with a question about `map`. It throws unless that can be read, or only lacks a file. */
+async function withMap(before: project.Project, map: string): Promise<project.Project> {
+  const entry = { question: "info", map, settings: [], isNew: true };
+  await call(before.files, (engine) => engine.info(entry)).catch((error: LeapgridError) => {
+    if (!error.missingFile) throw error;
+  });
+  const { entries } = before.work;
+  const known = entries.findLastIndex((other) => other.map === map);
+  const work =
+    known < 0
+      ? { entries: [...entries, entry], current: entries.length }
+      : { entries, current: known };
+  return { files: before.files, work };
+}
+
+export function openJob(path: string): Promise<void> {
+  const before = { files: project.files.value, work: project.work.value };
+  return errand(async () => project.open(await withJob(before, path)));
+}
+
+/** Opens the job or the map among `chosen`. If there is neither, they serve the map that is open. */
+export function openFiles(choosing: Files | Promise<Files>): Promise<void> {
+  return errand(async () => {
+    const chosen = await choosing;
+    const names = [...chosen.keys()];
+    if (names.length === 0) throw new Error("There is no file here that leapgrid reads.");
+    const missing = outcome.value?.is === "error" && outcome.value.error.missingFile;
+    const isAwaited = missing && names.map(paths.baseName).includes(paths.baseName(missing));
+    const tries = candidates(names);
+    if (isAwaited || tries.length === 0) {
+      await add(chosen);
+      const what = names.length === 1 ? names[0] : `${names.length} files`;
+      if (!isAwaited) project.notice.value = { text: `Added ${what} to this map's files.` };
+      return;
+    }
+    const own = project.work.value.example
+      ? await project.saved("own")
+      : { files: project.files.value, work: project.work.value };
+    const files = new Map([...(own?.files ?? []), ...(await copied(chosen))]);
+    const before = { files, work: own?.work ?? { entries: [], current: 0 } };
+    const errors = [];
+    for (const name of tries) {
+      try {
+        await project.open(
+          await (paths.extension(name) === "toml" ? withJob : withMap)(before, name),
+        );
+        hasOwnFiles.value = true;
+        if (errors[0]) project.notice.value = { text: errors[0].message, isError: true };
+        return;
+      } catch (error) {
+        if (error instanceof Stopped) throw error;
+        errors.push(error as Error);
+      }
+    }
+    throw errors[0];
+  });
+}
+
+/** Forgets the user's files and questions, in the page and in the browser's storage. */
+export function closeOwnFiles(): Promise<void> {
+  return errand(async () => {
+    await project.open({ files: new Map(), work: { entries: [], current: 0 } });
+    hasOwnFiles.value = false;
+    await loadExample(EXAMPLES[0]);
+  });
+}
