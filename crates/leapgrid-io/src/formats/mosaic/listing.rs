@@ -29,7 +29,7 @@ struct Entry {
 }
 
 /// The format of the tiles in `folder`, if it holds any.
-pub(in crate::formats) fn tile_format(files: &dyn Files, folder: &Path) -> Result<Option<Format>> {
+pub(crate) fn tile_format(files: &dyn Files, folder: &Path) -> Result<Option<Format>> {
     let entries = visible_entries(files, folder)?;
     let holds = |&format: &Format| {
         let mut tiles = entries.iter().filter(|entry| is_tile(files, entry, format));

@@ -35,7 +35,7 @@ const HOLE_COLS: usize = 1 << 14;
 type DecodeSource<'a> = dyn Fn(&Source<'_>, &Watch, &dyn DynSink) -> Result<Decoded> + Sync + 'a;
 
 /// Gives `sink` the mosaic of the rasters of this `format` in `folder`.
-pub(in crate::formats) fn read(
+pub(crate) fn read(
     (files, folder): (&dyn Files, &Path),
     format: Format,
     watch: &Watch,
