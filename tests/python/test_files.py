@@ -2,6 +2,7 @@
 
 import doctest
 import io
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -63,15 +64,19 @@ def test_read_reports_faults_and_warnings(tmp_path):
         level.route("V", "xy:9,9")
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/costs.md", "README.md"])
-def test_docs_examples(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/costs.md", "docs/large-studies.md", "README.md"]
+)
+def test_docs_examples(page, monkeypatch, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
     text = (ROOT / page).read_text(encoding="utf-8").replace("\n```\n", "\n\n")
     examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
     outcome = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     assert outcome.attempted > 0 and outcome.failed == 0
 
 
-def test_docstring_example():
-    outcome = doctest.testmod(leapgrid)
+@pytest.mark.parametrize("module", [leapgrid, leapgrid.dask])
+def test_docstring_example(module):
+    outcome = doctest.testmod(module)
     assert outcome.attempted > 0 and outcome.failed == 0

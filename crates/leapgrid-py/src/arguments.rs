@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use leapgrid::{Cell, Costs, Habitat, Mask, Place, memory};
+use leapgrid::{Cell, Costs, Habitat, Mask, Place, Terrain, memory};
 use leapgrid_io::{Map, PlaceSpec, Result};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -15,10 +15,18 @@ pub type Any<'py> = Bound<'py, PyAny>;
 
 /// Rows, columns, and the words of a [`Mask`].
 pub type Packed<'py> = (usize, usize, PyReadonlyArray1<'py, u64>);
+/// Ground, and perhaps walls.
+pub type Planes<'py> = (Packed<'py>, Option<Packed<'py>>);
 
 pub fn mask((rows, cols, words): Packed) -> PyResult<Mask> {
     let words = memory::copy(words.as_slice()?);
     words.and_then(|words| Mask::from_words(rows, cols, words)).map_err(exception)
+}
+
+pub fn terrain((ground, walls): Planes) -> PyResult<Terrain> {
+    let ground = mask(ground)?;
+    let walls = walls.map(mask).transpose()?;
+    Terrain::new(ground, walls).map_err(exception)
 }
 
 /// Cells from their rows and columns in turn.

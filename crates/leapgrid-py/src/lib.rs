@@ -7,6 +7,7 @@ mod arguments;
 mod ask;
 mod game_loop;
 mod job;
+mod parts;
 mod picture;
 mod ranking;
 mod reply;
@@ -24,6 +25,8 @@ mod _native {
     use crate::ask::options_of;
     #[pymodule_export]
     use crate::job::run_job;
+    #[pymodule_export]
+    use crate::parts::{Parts, fill_runs};
     #[pymodule_export]
     use crate::picture::Picture;
     #[pymodule_export]

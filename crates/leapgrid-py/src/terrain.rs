@@ -1,13 +1,13 @@
 //! The map behind `leapgrid.Terrain`: making one, asking it questions, and taking it apart.
 
-use leapgrid::{Cone, Kind, memory};
+use leapgrid::{Cone, Kind, Metric, memory};
 use leapgrid_io::study::{GapWidth, Query, Study};
-use leapgrid_io::{Length, Map, Transform};
+use leapgrid_io::{Dialect, Length, Map, Transform};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::arguments::{self, Any, Packed};
+use crate::arguments::{self, Any, Packed, Planes, terrain};
 use crate::ask::{self, Term};
 use crate::game_loop;
 use crate::picture::Picture;
@@ -15,20 +15,12 @@ use crate::reply::Reply;
 use crate::results::{Cells, Lengths, Pair, exception, lengths, warn};
 use crate::worker::{self, Threads};
 
-/// Ground, and perhaps walls.
-type Planes<'py> = (Packed<'py>, Option<Packed<'py>>);
 type Words<'py> = Bound<'py, PyArray1<u64>>;
 /// A cell size with its unit, a transform in GDAL's order, and a coordinate system.
 type Placement = (Option<String>, Option<[f64; 6]>, Option<String>);
 
 #[pyclass(frozen)]
 pub struct Terrain(pub Study);
-
-fn terrain((ground, walls): Planes) -> PyResult<leapgrid::Terrain> {
-    let ground = arguments::mask(ground)?;
-    let walls = walls.map(arguments::mask).transpose()?;
-    leapgrid::Terrain::new(ground, walls).map_err(exception)
-}
 
 fn cell_size(text: Option<String>) -> PyResult<Option<Length>> {
     text.map(|text| text.parse()).transpose().map_err(exception)
@@ -140,6 +132,26 @@ impl Terrain {
         let query = Query::new().gap_width(arguments::length::<GapWidth>(width)?);
         let reach = self.0.reach(&query).map_err(exception)?;
         warn(py, reach.warnings(), 1).map(|()| reach.range())
+    }
+
+    /// What a range, or else a gap width, comes to in cells; how many rows or columns a move can
+    /// then span; and any warnings.
+    fn reach(
+        &self,
+        length: &Any,
+        is_gap_width: bool,
+        metric: &str,
+    ) -> PyResult<(f64, usize, Vec<String>)> {
+        let query = Query::new().metric(metric.parse().map_err(exception)?);
+        let query = match is_gap_width {
+            true => query.gap_width(arguments::length::<GapWidth>(length)?),
+            false => query.range(arguments::length::<Length>(length)?),
+        };
+        let reach = self.0.reach(&query).map_err(exception)?;
+        let between_edges = usize::from(reach.metric() == Metric::Edge);
+        let span = (reach.range() as usize).saturating_add(between_edges);
+        let warnings = reach.warnings().iter().map(|each| each.spelled(Dialect::Python).to_owned());
+        Ok((reach.range(), span, warnings.collect()))
     }
 
     fn with_costs(&self, py: Python, costs: &Any) -> PyResult<Self> {

@@ -29,7 +29,7 @@ pub struct Folder(TempDir);
 impl Folder {
     pub fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
-        for name in ["examples", "examples/manor"] {
+        for name in ["examples", "examples/manor", "examples/tiles"] {
             fs::create_dir(folder.path(name)).unwrap();
             for entry in fs::read_dir(repository().join(name)).unwrap().map(Result::unwrap) {
                 if entry.path().is_file() {

@@ -6,6 +6,9 @@
 [[0, 0], [0, 3], [0, 5]]
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from ._answers import Corridor, CostRoute, MinGuard, MinRange, NoRoute
 from ._check import Check, Door, Item, Stuck
 from ._job import Results, run
@@ -35,3 +38,13 @@ __all__ = [
     "run",
 ]
 __version__: str = VERSION
+
+if TYPE_CHECKING:
+    from . import dask as dask
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imports `leapgrid.dask` on first use, since Dask is optional and slow to import."""
+        if name == "dask":
+            return importlib.import_module(".dask", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

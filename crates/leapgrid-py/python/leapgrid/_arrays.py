@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._labels import is_labelled, unlabelled
+from ._labels import Frame, axes_of, flattened, is_labelled, unlabelled
 
 Shape = tuple[int, int]
 Packed = tuple[int, int, NDArray[np.uint64]]
+Planes = tuple[Packed, Packed | None]
 
 _LEAST, _MOST = -(2**63), 2**63 - 1
 
@@ -43,6 +44,24 @@ def pack(mask: NDArray[np.bool_]) -> Packed:
     packed = np.zeros((rows, -(-cols // 64) * 8), np.uint8)
     packed[:, : -(-cols // 8)] = np.packbits(mask, axis=1, bitorder="little")
     return rows, cols, packed.reshape(-1).view("<u8").astype(np.uint64, copy=False)
+
+
+def as_planes(ground: ArrayLike, walls: ArrayLike | None) -> tuple[Planes, Packed | None]:
+    """The ground and the walls, and the cells that are masked in either."""
+    axes = axes_of(flattened(ground)) if is_labelled(ground) else None
+    ground = unlabelled(ground, "ground", None)
+    ground_mask = as_mask(ground, "ground")
+    if walls is None:
+        masked = pack(np.ma.getmaskarray(ground)) if np.ma.is_masked(ground) else None
+        return (pack(ground_mask), None), masked
+    shape = Frame(ground_mask.shape)
+    shape.axes = axes
+    walls = unlabelled(walls, "walls", shape)
+    wall_mask = as_mask(walls, "walls", shape)
+    if not (np.ma.is_masked(ground) or np.ma.is_masked(walls)):
+        return (pack(ground_mask), pack(wall_mask)), None
+    nodata = np.ma.getmaskarray(ground) | np.ma.getmaskarray(walls)
+    return (pack(ground_mask & ~nodata), pack(wall_mask & ~nodata)), pack(nodata)
 
 
 def unpack(words: NDArray[np.uint64] | None, shape: Shape) -> NDArray[np.bool_]:

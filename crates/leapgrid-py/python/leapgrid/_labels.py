@@ -50,14 +50,19 @@ def axes_of(array: Any) -> Axes:
     return array.dims, {name: (one.dims, one.values, dict(one.attrs)) for name, one in coords}
 
 
+def in_terrain_order(values: Any, name: str, shape: tuple[int, int] | None) -> Any:
+    """A DataArray that lies as the terrain does. Its cells are not loaded."""
+    array = flattened(values)
+    if array.ndim == 2 and isinstance(shape, Frame) and (axes := shape.axes or _centres(shape)):
+        return _aligned(array, name, axes)
+    return array
+
+
 def unlabelled(values: Any, name: str, shape: tuple[int, int] | None) -> Any:
     """A DataArray's cells in the terrain's order, with NaN masked. Anything else is as it was."""
     if not is_labelled(values):
         return values
-    array = flattened(values)
-    if array.ndim == 2 and isinstance(shape, Frame) and (axes := shape.axes or _centres(shape)):
-        array = _aligned(array, name, axes)
-    cells = array.values
+    cells = in_terrain_order(values, name, shape).values
     return np.ma.masked_array(cells, np.isnan(cells)) if cells.dtype.kind == "f" else cells
 
 
@@ -66,7 +71,7 @@ def labelled(array: Array, shape: Frame) -> Array:
     return array if shape.axes is None else cast(Array, as_data_array(array, shape, None))
 
 
-def as_data_array(array: NDArray[Any], shape: Frame, crs: str | None) -> Any:
+def as_data_array(array: Any, shape: Frame, crs: str | None) -> Any:
     import xarray
 
     dims, coords = shape.axes or _centres(shape) or (("y", "x"), {})

@@ -11,17 +11,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._answers import MinGuard, MinRange, as_path
-from ._arrays import Packed, as_costs, as_length, as_mask, as_reals, as_starts, pack
+from ._arrays import as_costs, as_length, as_planes, as_reals, as_starts
 from ._check import Check, as_switches, check_of
 from ._grid import Grid, Length, Metric, Place
 from ._labels import (
-    Frame,
     axes_of,
     crs_of,
     flattened,
     is_labelled,
     transform_of,
-    unlabelled,
 )
 from ._native import METRIC, RANGE, TOUCH
 from ._options import Checked
@@ -71,7 +69,7 @@ class Terrain(Grid):
         crs: object = None,
     ) -> None:
         placement = as_cell_size(cell_size), to_gdal_order(transform), as_crs(crs)
-        planes, nodata = _planes(ground, walls)
+        planes, nodata = as_planes(ground, walls)
         self._hold(_native.Terrain(planes, None, placement, nodata))
         if crs is not None:
             self._inner.warn()
@@ -93,7 +91,7 @@ class Terrain(Grid):
         if not is_labelled(ground):
             raise TypeError(f"ground must be a DataArray, not {type(ground).__name__}")
         ground = flattened(ground)
-        (planes, nodata), axes = _planes(ground, walls), axes_of(ground)
+        (planes, nodata), axes = as_planes(ground, walls), axes_of(ground)
         system = as_crs(crs_of(ground) if crs is None else crs)
         placement = as_cell_size(cell_size), transform_of(axes), system
         return cls._of(_native.Terrain(planes, None, placement, nodata), axes)
@@ -372,21 +370,3 @@ class Terrain(Grid):
             path=as_path(keys["path"]),
             reason=keys.get("reason"),
         )
-
-
-def _planes(ground: ArrayLike, walls: ArrayLike | None) -> tuple[_native._Planes, Packed | None]:
-    """The ground and the walls, and the cells that are masked in either."""
-    axes = axes_of(flattened(ground)) if is_labelled(ground) else None
-    ground = unlabelled(ground, "ground", None)
-    ground_mask = as_mask(ground, "ground")
-    if walls is None:
-        masked = pack(np.ma.getmaskarray(ground)) if np.ma.is_masked(ground) else None
-        return (pack(ground_mask), None), masked
-    shape = Frame(ground_mask.shape)
-    shape.axes = axes
-    walls = unlabelled(walls, "walls", shape)
-    wall_mask = as_mask(walls, "walls", shape)
-    if not (np.ma.is_masked(ground) or np.ma.is_masked(walls)):
-        return (pack(ground_mask), pack(wall_mask)), None
-    nodata = np.ma.getmaskarray(ground) | np.ma.getmaskarray(walls)
-    return (pack(ground_mask & ~nodata), pack(wall_mask & ~nodata)), pack(nodata)
