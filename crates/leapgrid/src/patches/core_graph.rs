@@ -1,23 +1,28 @@
 //! The habitat graph: weighted cores and the links between them, apart from any map.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::adjacency::{Adjacency, Edge};
+use super::closeness::{Decay, Exponential, Harmonic};
 use super::cores::Cores;
 use super::dispersal::Dispersal;
 use super::gaps::Link;
-use super::network::{Adjacency, Decay, HalfEdge, Network};
+use super::lane_search::Step;
+use super::network::Network;
 use super::ranks::{Detail, Importance, Ranks, share};
-use super::replacement_paths::{Removal, ReplacementPaths};
 use crate::geometry::check_length;
 use crate::{Error, Result, Watch, memory};
+
+/// Longer links count as this long, so that the length of no path overflows.
+const LONGEST: f64 = 1e290;
 
 /// Cores as the weighted nodes of a graph, with their links and a dispersal. Made by
 /// [`Cores::graph`], or from any table of nodes and links.
 ///
 /// A core is known by its position among the weights, counted from 0. One of weight 0 is only a
 /// stepping stone. Large graphs are spread over the threads of rayon's current pool, and no digit
-/// of an answer depends on their number.
+/// of an answer depends on their number or on the CPU.
 ///
 /// ```
 /// use leapgrid::{CoreGraph, Detail, Dispersal};
@@ -34,7 +39,15 @@ pub struct CoreGraph {
     weights: Arc<Vec<f64>>,
     links: Arc<Vec<(u32, u32, f64)>>,
     dispersal: Dispersal,
+    networks: Arc<Networks>,
     watch: Watch,
+}
+
+/// The graph as each index sees it, made on first use.
+#[derive(Default)]
+struct Networks {
+    probable: OnceLock<Network<Exponential>>,
+    integral: OnceLock<Network<Harmonic>>,
 }
 
 impl CoreGraph {
@@ -47,10 +60,17 @@ impl CoreGraph {
     ) -> Result<Self> {
         check_weights(&weights)?;
         let links = Arc::new(checked_links(links, [weights.len(); 2])?);
-        Ok(Self { weights: Arc::new(weights), links, dispersal, watch: Watch::new() })
+        Ok(Self {
+            weights: Arc::new(weights),
+            links,
+            dispersal,
+            networks: Arc::default(),
+            watch: Watch::new(),
+        })
     }
 
-    /// The same graph with other weights, one for each core.
+    /// The same graph with other weights, one for each core. The two share all that they work out
+    /// about the links.
     pub fn weighted(&self, weights: Vec<f64>) -> Result<Self> {
         if weights.len() != self.weights.len() {
             let expected = self.weights.len();
@@ -83,39 +103,59 @@ impl CoreGraph {
 
     /// The [`Ranks::equivalent_area`] alone, in the unit of the weights.
     pub fn equivalent_area(&self) -> Result<f64> {
-        Ok(Losses::of(&self.probability_network()?, None)?.whole.sqrt() * self.unit())
+        Ok(self.numerator(&self.scaled(&self.weights)?)?.sqrt() * self.unit())
     }
 
     /// The indices, and as much about each core as `detail` asks for.
+    ///
+    /// # Complexity
+    ///
+    /// The totals take a few vector instructions for each pair of cores, and the flux half as many
+    /// again. Removals take that much for each pair and each core on the best path between the two.
+    /// No table of all pairs is kept.
     pub fn rank(&self, detail: Detail) -> Result<Ranks> {
-        let removal = (detail == Detail::Removals).then_some((Removal::Node, self.weights.len()));
-        let pc = Losses::of(&self.probability_network()?, removal)?;
-        let longest = self.dispersal.distance().min(self.dispersal.range());
-        let steps =
-            self.network(Decay::Harmonic, |distance| (distance <= longest).then_some(1.0))?;
-        let iic = Losses::of(&steps, removal)?;
-        let areas = if detail >= Detail::Flux { &steps.areas[..] } else { &[] };
-        let intra = memory::collect(areas.iter().map(|area| pc.percent(area * area)))?;
-        let flux = pc.outward[..areas.len()].iter().map(|outward| pc.percent(2.0 * outward));
-        let flux = memory::collect(flux)?;
-        let cores =
-            memory::collect((0..pc.between.len()).map(|core| Importance {
-                intra: intra[core],
-                flux: flux[core],
-                connector: pc.percent(pc.between[core]),
-                integral: iic.percent(
-                    areas[core] * areas[core] + 2.0 * iic.outward[core] + iic.between[core],
-                ),
-            }))?;
-        Ok(Ranks { probable: pc.whole, integral: iic.whole, unit: self.unit(), intra, flux, cores })
+        let weights = self.scaled(&self.weights)?;
+        let watch = &self.watch;
+        let pc = self.probable()?.totals(&weights, detail >= Detail::Flux, watch)?;
+        let iic = self.integral()?.totals(&weights, detail >= Detail::Removals, watch)?;
+        let mut ranks = Ranks {
+            probable: pc.whole,
+            integral: iic.whole,
+            unit: self.unit(),
+            intra: Vec::new(),
+            flux: Vec::new(),
+            cores: Vec::new(),
+        };
+        if detail >= Detail::Flux {
+            ranks.intra = memory::collect(weights.iter().map(|own| percent(own * own, pc.whole)))?;
+            ranks.flux =
+                memory::collect(pc.outward.iter().map(|out| percent(2.0 * out, pc.whole)))?;
+        }
+        if detail >= Detail::Removals {
+            let connecting = self.probable()?.batches(&weights, watch)?.node_losses()?;
+            let bridging = self.integral()?.batches(&weights, watch)?.node_losses()?;
+            ranks.cores =
+                memory::collect(weights.iter().enumerate().map(|(core, own)| Importance {
+                    intra: ranks.intra[core],
+                    flux: ranks.flux[core],
+                    connector: percent(connecting[core], pc.whole),
+                    integral: percent(
+                        own * own + 2.0 * iic.outward[core] + bridging[core],
+                        iic.whole,
+                    ),
+                }))?;
+        }
+        Ok(ranks)
     }
 
     /// For each link as it was given, the percentage of the probability of connectivity that is
     /// lost if it alone is removed. It costs about as much as [`Detail::Removals`].
     pub fn link_importance(&self) -> Result<Vec<f64>> {
-        let removal = Some((Removal::Link, self.links.len()));
-        let losses = Losses::of(&self.probability_network()?, removal)?;
-        memory::collect(losses.between.iter().map(|&lost| losses.percent(lost)))
+        let weights = self.scaled(&self.weights)?;
+        let whole = self.numerator(&weights)?;
+        let losses =
+            self.probable()?.batches(&weights, &self.watch)?.link_losses(self.links.len())?;
+        memory::collect(losses.iter().map(|&lost| percent(lost, whole)))
     }
 
     /// For each candidate, the percentage of the probability of connectivity that is gained if it
@@ -127,21 +167,32 @@ impl CoreGraph {
         links: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Vec<f64>> {
         check_weights(weights)?;
-        let links = checked_links(links, [weights.len(), self.weights.len()])?;
-        let edges = links.iter().filter(|link| link.2 <= self.dispersal.range());
-        let edges =
-            edges.map(|&(from, to, length)| (from as usize, HalfEdge { length, to, link: 0 }));
-        let edges = Adjacency::new(weights.len(), edges)?;
-        let network = self.probability_network()?;
-        let unit = self.unit();
-        let weights = memory::collect(weights.iter().map(|weight| weight / unit))?;
-        let before = Losses::of(&network, None)?;
-        memory::collect(network.gains(&weights, &edges)?.iter().map(|&gain| before.percent(gain)))
+        let mut steps = Vec::new();
+        for (candidate, to, distance) in checked_links(links, [weights.len(), self.weights.len()])?
+        {
+            if distance <= self.dispersal.range() {
+                let step = Step { step: self.dispersal.decay().step(distance), to, link: 0 };
+                memory::push(&mut steps, (candidate as usize, step))?;
+            }
+        }
+        let steps = Adjacency::new(weights.len(), steps.iter().copied())?;
+        let own = self.scaled(&self.weights)?;
+        let whole = self.numerator(&own)?;
+        let batches = self.probable()?.batches(&own, &self.watch)?;
+        let gains = batches.gains(&self.scaled(weights)?, &steps)?;
+        memory::collect(gains.iter().map(|&gain| percent(gain, whole)))
     }
 
-    /// Roughly how many seconds [`Detail::Removals`] takes on one thread.
+    /// Roughly how many seconds [`Detail::Removals`] takes on one thread of a desktop computer.
+    /// Finding that out takes a few searches of the graph.
     pub fn removal_seconds(&self) -> Result<f64> {
-        Ok(4e-8 * (self.weights.len() as f64).powf(2.5))
+        Ok(self.probable()?.removal_seconds(&self.weights, &self.watch)?
+            + self.integral()?.removal_seconds(&self.weights, &self.watch)?)
+    }
+
+    /// The numerator of the probability of connectivity, for these scaled weights.
+    fn numerator(&self, weights: &[f64]) -> Result<f64> {
+        Ok(self.probable()?.totals(weights, false, &self.watch)?.whole)
     }
 
     /// The power of two in multiples of which weights are counted, so that their squares neither
@@ -151,20 +202,42 @@ impl CoreGraph {
         f64::from_bits(heaviest.to_bits() & f64::INFINITY.to_bits())
     }
 
+    fn scaled(&self, weights: &[f64]) -> Result<Vec<f64>> {
+        let unit = self.unit();
+        memory::collect(weights.iter().map(|weight| weight / unit))
+    }
+
     /// The graph for the probability of connectivity, in which the shortest path is the likeliest.
-    fn probability_network(&self) -> Result<Network> {
-        self.network(self.dispersal.decay(), |distance| {
-            (distance <= self.dispersal.range()).then_some(distance)
+    fn probable(&self) -> Result<&Network<Exponential>> {
+        memory::cached(&self.networks.probable, || {
+            let edges = self.edges(self.dispersal.range());
+            Network::new(self.weights.len(), edges, self.dispersal.decay(), &self.watch)
         })
     }
 
-    /// `length` gives a link's length in the graph from its distance, if it counts.
-    fn network(&self, decay: Decay, length: impl Fn(f64) -> Option<f64>) -> Result<Network> {
-        let counted = self.links().map(|(a, b, distance)| Some(([a, b], length(distance)?)));
-        let unit = self.unit();
-        let areas = memory::collect(self.weights.iter().map(|weight| weight / unit))?;
-        Network::new(areas, &memory::collect(counted)?, decay, &self.watch)
+    /// The graph for the integral index, in which a path's length is its number of links.
+    fn integral(&self) -> Result<&Network<Harmonic>> {
+        memory::cached(&self.networks.integral, || {
+            let edges = self.edges(self.dispersal.distance().min(self.dispersal.range()));
+            let edges = edges.map(|edge| Edge { length: 1.0, ..edge });
+            Network::new(self.weights.len(), edges, Harmonic, &self.watch)
+        })
     }
+
+    /// The links of at most this `range`.
+    fn edges(&self, range: f64) -> impl Iterator<Item = Edge> + Clone {
+        self.links.iter().zip(0..).filter_map(move |(&(a, b, distance), link)| {
+            (distance <= range).then_some(Edge {
+                ends: [a, b],
+                length: distance.min(LONGEST),
+                link,
+            })
+        })
+    }
+}
+
+fn percent(part: f64, whole: f64) -> f64 {
+    100.0 * share(part, whole)
 }
 
 impl fmt::Debug for CoreGraph {
@@ -252,45 +325,5 @@ impl Cores {
             ));
         }
         Ok(found)
-    }
-}
-
-/// An index's numerator, and the parts of it that depend on each node or link.
-struct Losses {
-    whole: f64,
-    /// For each node, the sum of the terms for the pairs from it to every other node.
-    outward: Vec<f64>,
-    /// For each node or link, what the pairs of other nodes lose without it.
-    between: Vec<f64>,
-}
-
-impl Losses {
-    /// `removal` is what to remove, if anything, and how many of those there are.
-    fn of(network: &Network, removal: Option<(Removal, usize)>) -> Result<Self> {
-        let (removal, count) = removal.unzip();
-        let count = count.unwrap_or(0);
-        let areas = &network.areas;
-        let size = (areas.len() + count, areas.iter().sum::<f64>().powi(2));
-        let mut outward = network.sum_over_sources(
-            size,
-            || ReplacementPaths::new(network),
-            |source, detours, sums| {
-                let area = areas[source];
-                let reached = detours.losses(source, removal, |what, lost| {
-                    sums.add(areas.len() + what, area * lost)
-                })?;
-                sums.add(source, area * reached);
-                Ok(())
-            },
-        )?;
-        let between = memory::copy(&outward[areas.len()..])?;
-        outward.truncate(areas.len());
-        let whole =
-            areas.iter().zip(&outward).fold(0.0, |sum, (area, out)| sum + area * area + out);
-        Ok(Self { whole, outward, between })
-    }
-
-    fn percent(&self, part: f64) -> f64 {
-        100.0 * share(part, self.whole)
     }
 }

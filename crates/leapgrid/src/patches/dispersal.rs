@@ -1,6 +1,6 @@
 //! The dispersal kernel: how the probability of crossing a link falls with its distance.
 
-use super::network::Decay;
+use super::closeness::Exponential;
 use crate::geometry::check_length;
 use crate::{Error, Result};
 
@@ -54,10 +54,10 @@ impl Dispersal {
 
     /// The probability of crossing a link of this distance, were it in range.
     pub fn probability_at(self, distance: f64) -> f64 {
-        self.decay().at(distance)
+        (self.probability.ln() / self.distance * distance).exp()
     }
 
-    pub(super) fn decay(self) -> Decay {
-        Decay::Exponential { rate: -self.probability.ln() / self.distance }
+    pub(super) fn decay(self) -> Exponential {
+        Exponential { rate: -libm::log(self.probability) / self.distance }
     }
 }

@@ -1,48 +1,59 @@
 //! The gain in a connectivity index from adding each candidate node to the habitat graph, by
 //! incremental shortest paths.
 //!
-//! For each source, Dijkstra's algorithm runs once on the existing graph. For each candidate it
-//! then continues from that candidate's links, and visits only the nodes whose distances fall.
+//! Each batch of sources is solved once on the existing graph. For each candidate the search then
+//! continues from that candidate's links, and visits only the nodes that come closer to a source.
 
-use super::network::{Adjacency, Dijkstra, INF, Network};
+use fearless_simd::Simd;
+
+use super::adjacency::Adjacency;
+use super::closeness::{Decay, Lanes};
+use super::lane_search::{Batches, Extent, LaneSearch, Step};
+use super::tasks::Sums;
+use crate::cpu::{self, on_cpu};
 use crate::{Result, memory};
 
-impl Network {
-    /// For each candidate alone, the increase in the sum over all pairs of nodes of their areas'
-    /// product times the decay at their distance. `areas` has the candidates' areas, and `links`
-    /// their edges to the network's nodes.
-    pub fn gains(&self, areas: &[f64], links: &Adjacency) -> Result<Vec<f64>> {
-        let nodes = self.areas.len();
-        let most = (self.areas.iter().sum::<f64>() + areas.iter().sum::<f64>()).powi(2);
-        let scratch = || Ok((Dijkstra::new(nodes)?, Dijkstra::new(nodes)?));
-        let gains =
-            self.sum_over_sources((areas.len(), most), scratch, |source, (old, new), sums| {
-                old.solve(&self.edges, source)?;
-                new.distances.copy_from_slice(&old.distances);
-                for (candidate, area) in areas.iter().enumerate() {
-                    let edges = links.of(candidate);
-                    let arrivals =
-                        edges.iter().map(|edge| old.distances[edge.to as usize] + edge.length);
-                    let arrival = arrivals.fold(INF, f64::min);
-                    if arrival == INF {
-                        continue;
-                    }
-                    self.watch.check()?;
-                    for edge in edges {
-                        new.relax(edge.to as usize, arrival + edge.length)?;
-                    }
-                    new.run(&self.edges)?;
-                    let mut gained = 2.0 * area * self.decay.at(arrival);
-                    for node in new.reached.iter().map(|&node| node as usize) {
-                        let nearer =
-                            std::mem::replace(&mut new.distances[node], old.distances[node]);
-                        gained += self.areas[node]
-                            * (self.decay.at(nearer) - self.decay.at(old.distances[node]));
-                    }
-                    sums.add(candidate, self.areas[source] * gained);
-                }
-                Ok(())
-            })?;
-        memory::collect(gains.iter().zip(areas).map(|(gain, area)| gain + area * area))
+impl<D: Decay> Batches<'_, D> {
+    /// For each candidate alone, the increase in the index's numerator. `weights` has the
+    /// candidates' weights, and `links` their steps to the graph's nodes.
+    pub fn gains(&self, weights: &[f64], links: &Adjacency<Step>) -> Result<Vec<f64>> {
+        let level = cpu::detect();
+        // A candidate's own weight stays out of the sums, whose scale is that of the graph.
+        let sums = self.sum(
+            2 * weights.len(),
+            Extent::All,
+            |search, sums| on_cpu!(level, simd => self.insert_each(simd, links, search, sums)),
+        )?;
+        let gains = weights.iter().zip(sums.as_chunks().0);
+        memory::collect(
+            gains.map(|(weight, [reached, between])| weight * (weight + 2.0 * reached) + between),
+        )
+    }
+
+    /// Adds two terms for each candidate: the weight of the sources that reaches it, and what the
+    /// pairs from the sources gain by way of it.
+    #[inline(always)]
+    fn insert_each<S: Simd>(
+        &self,
+        simd: S,
+        links: &Adjacency<Step>,
+        search: &mut LaneSearch,
+        sums: &mut Sums,
+    ) -> Result<()> {
+        for candidate in 0..links.nodes() {
+            self.watch.check()?;
+            let mut arrival = Lanes::splat(simd, D::UNREACHED);
+            for link in links.of(candidate) {
+                let row = search.rows[search.position(link.to)].load(simd);
+                arrival = arrival.max(row.extended::<D>(link.step));
+            }
+            for link in links.of(candidate) {
+                search.offer(simd, search.position(link.to), arrival.extended::<D>(link.step));
+            }
+            search.pass_on::<S, D>(simd);
+            sums.add(2 * candidate, search.over_sources(simd, arrival.fractions::<D>()));
+            sums.add(2 * candidate + 1, search.restore::<S, D>(simd));
+        }
+        Ok(())
     }
 }

@@ -11,6 +11,8 @@ use crate::{Result, Watch, memory};
 
 /// Runs handled between two cancellation checks.
 const RUNS_AT_A_TIME: usize = 1 << 12;
+/// Trees of this many runs in all are shared among threads. The tests share far fewer.
+const RUNS_TO_SHARE: usize = if cfg!(test) { 1 << 6 } else { 1 << 17 };
 
 /// Which patch each cell of ground belongs to.
 #[derive(Clone, Copy)]
@@ -102,12 +104,7 @@ impl PatchTrees {
         drop(found);
 
         let mut boxes = memory::zeroed(runs.len())?;
-        for (label, ends) in ends.windows(2).enumerate() {
-            if label.is_multiple_of(RUNS_AT_A_TIME / 16) {
-                watch.check()?;
-            }
-            build(&mut runs[ends[0]..ends[1]], &mut boxes[ends[0]..ends[1]], watch)?;
-        }
+        build_all(&mut runs, &mut boxes, &ends, watch)?;
         Ok(Self { runs, boxes, ends })
     }
 
@@ -135,6 +132,28 @@ impl PatchTrees {
         let bounds = if len == 1 { self.runs[start].bounds() } else { self.boxes[start + len / 2] };
         Subtree { bounds, start, len }
     }
+}
+
+/// Builds the trees of consecutive patches. `ends` has where the first begins, and where each ends.
+fn build_all(runs: &mut [Run], boxes: &mut [Rect], ends: &[usize], watch: &Watch) -> Result<()> {
+    if runs.len() >= RUNS_TO_SHARE && ends.len() > 2 {
+        let middle = ends.len() / 2;
+        let runs = runs.split_at_mut(ends[middle] - ends[0]);
+        let boxes = boxes.split_at_mut(runs.0.len());
+        let (first, second) = rayon::join(
+            || build_all(runs.0, boxes.0, &ends[..=middle], watch),
+            || build_all(runs.1, boxes.1, &ends[middle..], watch),
+        );
+        return first.and(second);
+    }
+    for (nth, patch) in ends.windows(2).enumerate() {
+        if nth.is_multiple_of(RUNS_AT_A_TIME / 16) {
+            watch.check()?;
+        }
+        let own = patch[0] - ends[0]..patch[1] - ends[0];
+        build(&mut runs[own.clone()], &mut boxes[own], watch)?;
+    }
+    Ok(())
 }
 
 fn build(runs: &mut [Run], boxes: &mut [Rect], watch: &Watch) -> Result<()> {

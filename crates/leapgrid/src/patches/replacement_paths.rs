@@ -1,243 +1,195 @@
-//! Replacement paths: how the distances from one source grow when each node, or each link, is
-//! removed in turn.
+//! Replacement paths: what the pairs of other nodes lose when each node, or each link, is removed
+//! in turn.
 //!
-//! A removal affects only the subtree below it in the source's shortest-path tree. That subtree is
-//! solved again by Dijkstra's algorithm from its boundary, as in Ramalingam and Reps, "An
-//! Incremental Algorithm for a Generalization of the Shortest-Path Problem", 1996. Here the heap is
-//! keyed by the *detour*, the increase in distance, so that settling a node settles all its
-//! remaining descendants at once.
-//!
-//! The work for one source is about the sum of the degrees over all subtrees. The graph must be
-//! undirected, with no negative length.
+//! A removal affects a node only if all its best paths from the source use what was removed. Those
+//! nodes are found first, then reset and solved again from the nodes around them, as in Ramalingam
+//! and Reps, "An Incremental Algorithm for a Generalization of the Shortest-Path Problem", 1996.
+//! Neighbouring sources have much the same best paths, so a batch of them shares this work: each is
+//! a bit while the affected nodes are found, and a lane while they are solved.
 
-use std::ops::Range;
+use bytemuck::Zeroable;
+use fearless_simd::Simd;
 
-use super::network::{Decay, Dijkstra, INF, Network};
-use crate::graph::MinHeap;
+use super::adjacency::{Adjacency, INF};
+use super::closeness::{Decay, LaneSet, Row};
+use super::lane_search::{Batches, Extent, LaneSearch};
+use super::tasks::Sums;
+use super::worklist::Worklist;
+use crate::cpu::{self, on_cpu};
 use crate::{Result, memory};
 
-/// The tentative distance of a node that is settled or unaffected. It is negative, so no relaxation
-/// improves on it.
-const SETTLED: f64 = -1.0;
-
-/// A node of the shortest-path tree, stored in preorder. Its subtree is the range of positions from
-/// its own up to `end`.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-struct PreorderNode {
-    node: u32,
-    /// The position of its parent, and the first position past its subtree.
-    parent: u32,
-    end: u32,
-    /// The position of the outside node through which `entry` is achieved.
-    entry_from: u32,
-    /// The least detour by a direct link from outside the subtree that was last detached.
-    entry: f64,
-    /// The least `entry` of this node and of its ancestors within that subtree.
-    bound: f64,
-    distance: f64,
-    /// Its area times the decay at its distance from the source.
-    weight: f64,
-}
-
-/// What is removed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Removal {
-    Node,
-    Link,
-}
-
-pub(super) struct ReplacementPaths<'a> {
-    network: &'a Network,
-    paths: Dijkstra,
-    preorder: Vec<PreorderNode>,
-    /// Indexed by node: its preorder position, its subtree's size, and its tentative new distance.
-    positions: Vec<u32>,
-    sizes: Vec<u32>,
-    tentative: Vec<f64>,
-    queue: MinHeap,
-    /// The positions that the latest `settle_subtree` settled.
-    fresh: Vec<u32>,
-}
-
-impl<'a> ReplacementPaths<'a> {
-    pub fn new(network: &'a Network) -> Result<Self> {
-        let nodes = network.areas.len();
-        Ok(Self {
-            network,
-            paths: Dijkstra::new(nodes)?,
-            preorder: memory::zeroed(nodes)?,
-            positions: memory::zeroed(nodes)?,
-            sizes: memory::zeroed(nodes)?,
-            tentative: memory::collect((0..nodes).map(|_| SETTLED))?,
-            queue: MinHeap::default(),
-            fresh: memory::zeroed(nodes)?,
-        })
+impl<D: Decay> Batches<'_, D> {
+    /// For each node, what the pairs of other nodes lose without it.
+    pub fn node_losses(&self) -> Result<Vec<f64>> {
+        let level = cpu::detect();
+        self.sum(
+            self.weights.len(),
+            Extent::Connected,
+            |search, sums| on_cpu!(level, simd => self.remove_nodes(simd, search, sums)),
+        )
     }
 
-    /// Calls `take` with each other node, or each link, whose removal can matter, and the decayed
-    /// area that `source` loses by it. A removed node's own area is not counted. Returns the
-    /// decayed area of all other nodes with nothing removed.
-    pub fn losses(
-        &mut self,
-        source: usize,
-        removal: Option<Removal>,
-        mut take: impl FnMut(usize, f64),
-    ) -> Result<f64> {
-        self.paths.solve(&self.network.edges, source)?;
-        let count = self.store_in_preorder();
-        // Work from the leaves up. The detached subtree around a node then only grows, so its
-        // cached entry stays the best until the link's other end is detached too.
-        for top in (1..count).rev() {
-            let PreorderNode { node, end, .. } = self.preorder[top];
-            let (what, first) = match removal {
-                None => break,
-                Some(Removal::Node) => (node, top + 1),
-                Some(Removal::Link) => (self.paths.parents[node as usize][1], top),
-            };
-            if first < end as usize {
-                self.detach(top, first..end as usize)?;
-                take(what as usize, self.settle(first..end as usize)?);
-            }
-        }
-        Ok(self.preorder[1..count].iter().fold(0.0, |sum, vertex| sum + vertex.weight))
+    /// For each of the `links`, what all pairs lose without it.
+    pub fn link_losses(&self, links: usize) -> Result<Vec<f64>> {
+        let level = cpu::detect();
+        self.sum(
+            links,
+            Extent::Connected,
+            |search, sums| on_cpu!(level, simd => self.remove_links(simd, search, sums)),
+        )
     }
 
-    /// Stores the shortest-path tree in preorder, and returns its size.
-    fn store_in_preorder(&mut self) -> usize {
-        let Dijkstra { distances, parents, reached, .. } = &self.paths;
-        let sizes = &mut self.sizes;
-        let Network { areas, decay, .. } = self.network;
-        reached.iter().for_each(|&node| sizes[node as usize] = 1);
-        for &node in reached[1..].iter().rev() {
-            sizes[parents[node as usize][0] as usize] += sizes[node as usize];
-        }
-        // Once a node is placed, its entry in `sizes` is reused for the next free position in its
-        // subtree.
-        for (nth, node) in reached.iter().map(|&node| node as usize).enumerate() {
-            let mut at = 0;
-            let mut parent = 0;
-            let size = sizes[node];
-            if nth > 0 {
-                let parent_node = parents[node][0] as usize;
-                (at, parent) = (sizes[parent_node], self.positions[parent_node]);
-                sizes[parent_node] += size;
+    #[inline(always)]
+    fn remove_nodes<S: Simd>(
+        &self,
+        simd: S,
+        search: &mut LaneSearch,
+        sums: &mut Sums,
+    ) -> Result<()> {
+        let mut paths = BestPaths::new::<S, D>(simd, search)?;
+        for top in 0..search.len() {
+            // A source has no parent in its own lane, so that lane is left as it is.
+            let lanes = paths.parents.of(top).iter().fold(0, |all, parent| all | parent.lanes);
+            paths.cut_below(top, lanes, &mut search.work);
+            paths.cut[top] = 0;
+            if !paths.affected.is_empty() {
+                self.watch.check()?;
+                let own = std::mem::replace(&mut search.rows[top], Row::splat(D::UNREACHED));
+                let lost = paths.loss::<S, D>(simd, search);
+                search.rows[top] = own;
+                sums.add(search.node(top), lost);
             }
-            (self.positions[node], sizes[node]) = (at, at + 1);
-            let distance = distances[node];
-            let end = at + size;
-            let weight = areas[node] * decay.at(distance);
-            self.preorder[at as usize] = PreorderNode {
-                node: node as u32,
-                parent,
-                end,
-                entry_from: at,
-                entry: INF,
-                bound: INF,
-                distance,
-                weight,
-            };
-        }
-        reached.len()
-    }
-
-    /// Unsettles the positions `cut`, which are the subtree of `top` with or without `top` itself,
-    /// and queues their best entries from outside.
-    fn detach(&mut self, top: usize, cut: Range<usize>) -> Result<()> {
-        let subtree = top as u32..cut.end as u32;
-        for at in cut.clone() {
-            let mut vertex = self.preorder[at];
-            if subtree.contains(&vertex.entry_from) {
-                (vertex.entry, vertex.entry_from) = (INF, 0);
-                for edge in self.network.edges.of(vertex.node as usize) {
-                    let entry_from = self.positions[edge.to as usize];
-                    let entry =
-                        self.paths.distances[edge.to as usize] + edge.length - vertex.distance;
-                    if entry < vertex.entry
-                        && !subtree.contains(&entry_from)
-                        && entry_from != vertex.parent
-                    {
-                        (vertex.entry, vertex.entry_from) = (entry, entry_from);
-                    }
-                }
-            }
-            let parent = vertex.parent as usize;
-            let inherited = if parent >= cut.start { self.preorder[parent].bound } else { INF };
-            vertex.bound = inherited;
-            if vertex.entry < inherited {
-                vertex.bound = vertex.entry;
-                self.queue.push(vertex.entry, at as u64)?;
-            }
-            self.tentative[vertex.node as usize] = vertex.distance + vertex.bound;
-            self.preorder[at] = vertex;
         }
         Ok(())
     }
 
-    /// Finds the detours of the positions `cut`, and returns the weight that they lose. A node that
-    /// is no longer reachable loses all of its weight.
-    fn settle(&mut self, cut: Range<usize>) -> Result<f64> {
-        let mut lost = 0.0;
-        let mut waiting = cut.len();
-        while waiting > 0
-            && let Some((detour, top)) = self.queue.pop(INF)
-        {
-            let count = self.settle_subtree(top as usize);
-            let fresh = self.fresh[..count].iter().map(|&at| &self.preorder[at as usize]);
-            waiting -= count;
-            if count > 0 && detour > 0.0 {
-                lost += lost_to(detour, self.network.decay, fresh.clone());
-            }
-            for vertex in fresh.take_while(|_| waiting > 0) {
-                let distance = vertex.distance + detour;
-                for edge in self.network.edges.of(vertex.node as usize) {
-                    let to = edge.to as usize;
-                    let offer = distance + edge.length;
-                    if offer < self.tentative[to] {
-                        self.tentative[to] = offer;
-                        self.queue
-                            .push(offer - self.paths.distances[to], self.positions[to].into())?;
-                    }
-                }
-            }
-        }
-        self.queue.clear();
-        for vertex in self.preorder[cut].iter().take_while(|_| waiting > 0) {
-            if std::mem::replace(&mut self.tentative[vertex.node as usize], SETTLED) != SETTLED {
-                lost += vertex.weight;
-            }
-        }
-        Ok(lost)
-    }
-
-    /// Settles the unsettled nodes in the subtree of `top`, lists them in `fresh`, and returns how
-    /// many they are.
+    /// In one lane, best paths cross a link in one direction at most. So each direction is removed
+    /// by itself, as an edge from a parent to `top`.
     #[inline(always)]
-    fn settle_subtree(&mut self, top: usize) -> usize {
-        let mut at = top;
-        let end = self.preorder[top].end as usize;
-        let mut count = 0;
-        while at < end {
-            let vertex = &self.preorder[at];
-            if std::mem::replace(&mut self.tentative[vertex.node as usize], SETTLED) == SETTLED {
-                at = vertex.end as usize;
-            } else {
-                self.fresh[count] = at as u32;
-                (at, count) = (at + 1, count + 1);
+    fn remove_links<S: Simd>(
+        &self,
+        simd: S,
+        search: &mut LaneSearch,
+        sums: &mut Sums,
+    ) -> Result<()> {
+        let mut paths = BestPaths::new::<S, D>(simd, search)?;
+        let closed = self.decay.step(INF);
+        for top in 0..search.len() {
+            self.watch.check()?;
+            let mut seen = 0;
+            let mut with_a_choice = 0;
+            for parent in paths.parents.of(top) {
+                with_a_choice |= seen & parent.lanes;
+                seen |= parent.lanes;
+            }
+            for nth in 0..paths.parents.of(top).len() {
+                let Tight { lanes, step, .. } = paths.parents.of(top)[nth];
+                if lanes & !with_a_choice == 0 {
+                    continue;
+                }
+                paths.cut_below(top, lanes & !with_a_choice, &mut search.work);
+                paths.affected.push(top as u32);
+                let step = step as usize;
+                let open = search.steps.of(top)[step];
+                search.steps.of_mut(top)[step].step = closed;
+                let lost = paths.loss::<S, D>(simd, search);
+                search.steps.of_mut(top)[step] = open;
+                sums.add(open.link as usize, lost);
             }
         }
-        count
+        Ok(())
     }
 }
 
-/// The weight that some nodes lose when their distances all grow by `detour`.
-#[inline(always)]
-fn lost_to<'a>(detour: f64, decay: Decay, preorder: impl Iterator<Item = &'a PreorderNode>) -> f64 {
-    match decay {
-        Decay::Exponential { rate } => {
-            -(-rate * detour).exp_m1() * preorder.map(|vertex| vertex.weight).sum::<f64>()
+/// An edge that is on a best path in some lanes, as seen from one of its ends.
+#[derive(Clone, Copy, Zeroable)]
+struct Tight {
+    /// The position of the other end.
+    to: u32,
+    lanes: LaneSet,
+    /// Its index among the child's steps.
+    step: u32,
+}
+
+/// All the best paths of a batch, by position. A node's *parents* come just before it on those. They
+/// are strictly closer to the source, so no lane has a cycle.
+struct BestPaths {
+    parents: Adjacency<Tight>,
+    children: Adjacency<Tight>,
+    /// The lanes in which the removal in hand cuts all of a node's best paths.
+    cut: Vec<LaneSet>,
+    /// The nodes that are cut in any lane.
+    affected: Vec<u32>,
+}
+
+impl BestPaths {
+    #[inline(always)]
+    fn new<S: Simd, D: Decay>(simd: S, search: &LaneSearch) -> Result<Self> {
+        let nodes = search.len();
+        let mut upward = Vec::new();
+        for child in 0..nodes {
+            let own = search.rows[child].load(simd);
+            // Paths of equal length may differ in their last digits, and all of them count.
+            let least = own.extended::<D>(D::ROUNDING);
+            for (edge, step) in search.steps.of(child).iter().zip(0..) {
+                let theirs = search.rows[edge.to as usize].load(simd);
+                let lanes = theirs.above(own) & !least.above(theirs.extended::<D>(edge.step));
+                if lanes != 0 {
+                    memory::push(&mut upward, (child, Tight { to: edge.to, lanes, step }))?;
+                }
+            }
         }
-        Decay::Harmonic => {
-            preorder.map(|vertex| vertex.weight * detour / (1.0 + vertex.distance + detour)).sum()
+        let downward =
+            upward.iter().map(|&(child, up)| (up.to as usize, Tight { to: child as u32, ..up }));
+        let mut affected = Vec::new();
+        memory::reserve(&mut affected, nodes)?;
+        Ok(Self {
+            parents: Adjacency::new(nodes, upward.iter().copied())?,
+            children: Adjacency::new(nodes, downward)?,
+            cut: memory::zeroed(nodes)?,
+            affected,
+        })
+    }
+
+    /// Cuts `top` in some lanes, and then each node in the lanes in which all its parents are cut.
+    /// Those others are listed as affected.
+    fn cut_below(&mut self, top: usize, lanes: LaneSet, work: &mut Worklist) {
+        self.cut[top] = lanes;
+        self.queue_children(top, lanes, work);
+        while let Some(node) = work.pop() {
+            let mut lost = 0;
+            let mut kept = 0;
+            for parent in self.parents.of(node) {
+                let cut = self.cut[parent.to as usize];
+                lost |= parent.lanes & cut;
+                kept |= parent.lanes & !cut;
+            }
+            let cut = lost & !kept;
+            let before = std::mem::replace(&mut self.cut[node], cut);
+            if cut != before {
+                if before == 0 {
+                    self.affected.push(node as u32);
+                }
+                self.queue_children(node, cut & !before, work);
+            }
         }
+    }
+
+    #[inline(always)]
+    fn queue_children(&self, node: usize, lanes: LaneSet, work: &mut Worklist) {
+        for child in self.children.of(node) {
+            work.insert_if(child.lanes & lanes != 0, child.to as usize);
+        }
+    }
+
+    /// Solves the affected nodes again, and returns what the sources lose. This clears their cuts,
+    /// and leaves `search` as it was.
+    #[inline(always)]
+    fn loss<S: Simd, D: Decay>(&mut self, simd: S, search: &mut LaneSearch) -> f64 {
+        for node in self.affected.drain(..) {
+            search.reset::<S, D>(simd, node as usize, std::mem::take(&mut self.cut[node as usize]));
+        }
+        search.settle::<S, D>(simd);
+        -search.restore::<S, D>(simd)
     }
 }
