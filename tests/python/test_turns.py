@@ -97,3 +97,34 @@ def test_a_cell_that_is_reached_late_is_not_taken_for_the_next_step():
     monsters = [(0, 1), (0, 0), (1, 3), (1, 2), (1, 4)]
     path = leapgrid.Terrain(floor, ~floor).routes(monsters, (2, 1), avoid=monsters)[2]
     assert path.tolist() == [[1, 3], [2, 3], [2, 2], [2, 1]]
+
+
+@pytest.mark.parametrize("reach", [1, 1.5])
+@pytest.mark.parametrize("cost", [None, 2.5])
+def test_a_prepared_terrain_has_routes_as_short(reach, cost):
+    rng = np.random.default_rng(1)
+    cells = rng.choice(3, (30, 40), p=[0.8, 0.1, 0.1])
+    plain, prepared = (leapgrid.Terrain(cells == 0, cells == 1) for _ in range(2))
+    if cost:
+        plain, prepared = (t.with_costs(np.where(cells, np.nan, cost)) for t in (plain, prepared))
+    assert prepared.prepare(reach) is True
+
+    def size(route):
+        path = getattr(route, "path", route)
+        return None if path is None else (len(path), round(plain.length(path), 9))
+
+    starts, goals = rng.integers(0, 30, (2, 100, 2))
+    expected = [size(route) for route in plain.routes(starts, goals, reach)]
+    assert [
+        size(prepared.route(a, b, reach)) for a, b in zip(starts, goals, strict=True)
+    ] == expected
+    assert [size(route) for route in plain.routes(starts, goals, reach, prepare=True)] == expected
+
+
+def test_prepare_says_where_there_is_no_index():
+    hall = terrain("...", ".#.", "...")
+    assert hall.prepare() and hall.with_costs(1).prepare()
+    assert not hall.prepare(2) and not hall.with_costs(np.arange(9).reshape(3, 3)).prepare()
+    assert len(hall.with_cells((1, 1), "ground").route((1, 0), (1, 2))) == 3
+    with pytest.raises(ValueError, match="range"):
+        hall.prepare(-1)

@@ -41,6 +41,14 @@ pub fn route<R: Send>(
     warn(range.py(), &warnings, 1).map(|()| taken)
 }
 
+/// Builds the index that later routes with these moves use, and returns whether there is one.
+pub fn prepare(study: &Study, range: &Any, metric: &str) -> PyResult<bool> {
+    let query = moves(range, metric)?;
+    let prepare = |watch: &_| study.watched(watch).prepare(&query);
+    let is_indexed = worker::run(range.py(), Threads::Caller, prepare)?;
+    warn(range.py(), is_indexed.warnings(), 1).map(|()| *is_indexed)
+}
+
 /// The words of the mask of what `eyes` see within `cone`, and its picture if it `is_drawn`.
 pub fn visible(
     study: &Study,

@@ -88,6 +88,10 @@ impl Terrain {
         })
     }
 
+    fn prepare(&self, range: &Any, metric: &str) -> PyResult<bool> {
+        game_loop::prepare(&self.0, range, metric)
+    }
+
     /// `cone` is a facing and a field of view, or `None` for all round.
     fn visible<'py>(
         &self,

@@ -1,10 +1,10 @@
 //! Many queries, and short ones.
 
-use leapgrid::{Cell, Kind, Reach, Terrain};
+use leapgrid::{Cell, Kind, Reach, Search, Terrain};
 
 use crate::baseline::{Stencil, Style};
 use crate::grid::{Grid, Pair, moving_ai};
-use crate::measure::{Table, figure, pool, race, times};
+use crate::measure::{Table, figure, geometric_mean, pool, race, times};
 use crate::ranges::copies;
 
 /// A contender that answers a batch on a fresh copy.
@@ -79,12 +79,70 @@ pub fn scenarios() -> String {
             times(star / ours),
         ]);
     }
-    let mean = |peer: usize| {
-        (ratios.iter().map(|ratio| ratio[peer].ln()).sum::<f64>() / ratios.len() as f64).exp()
-    };
+    let mean = |peer: usize| geometric_mean(ratios.iter().map(|ratio| ratio[peer]));
     table.row(
         &["geometric mean", "", "", "", "", &times(mean(0)), &times(mean(1))].map(String::from),
     );
+    table.0
+}
+
+/// A case for each way in which a batch saves time, beside the two things that a caller could do.
+pub fn indices() -> String {
+    /// Pairs are slow one by one, so this many stand for all.
+    const SAMPLED: usize = 250;
+
+    let mut table = Table::new(&[
+        "gains by",
+        "map",
+        "range",
+        "queries",
+        "one by one ms",
+        "`prepare` first ms",
+        "the batch ms",
+        "faster by",
+    ]);
+    let mut maps: Vec<_> = moving_ai().into_iter().map(|map| (map.0, map.1)).collect();
+    let is_sea = |cell: Cell| cell.row % 256 < 4 || cell.col % 256 < 4;
+    let islands =
+        Grid::from_fn(512, 512, |cell| if is_sea(cell) { Kind::Gap } else { Kind::Ground });
+    maps.push(("four islands, 512×512".into(), islands));
+    maps.push(("1×32,000".into(), Grid::random(1, 32_000, 1.0)));
+    let pool = pool(1);
+    for (index, name, range, count) in [
+        ("the route index", "8room_000", 1.0, 5000),
+        ("the route index", "Berlin_0_1024", 1.5, 5000),
+        ("wide tiles", "8room_000", 1.0, 250),
+        ("wide tiles", "random512-10-0", 1.0, 1000),
+        ("dead ends", "maze512-1-0", 1.0, 250),
+        ("regions", "four islands, 512×512", 3.0, 1000),
+        ("separators", "1×32,000", 2.0, 10_000),
+    ] {
+        let grid = &maps.iter().find(|map| map.0 == name).unwrap().1;
+        let terrain = grid.terrain();
+        let pairs = grid.pairs(count);
+        let reach = Reach::euclidean(range).unwrap();
+        let one_by_one = |search: &Search| {
+            let sample = pairs[..SAMPLED].iter();
+            sample.map(|&(from, to)| search.moves(from, to).unwrap()).collect::<Vec<_>>()
+        };
+        let mut copy = copies(&terrain);
+        let [build] = race([&mut || copy().search(reach).prepare().unwrap()]);
+        let mut copy = copies(&terrain);
+        let prepared = grid.terrain().search(reach);
+        prepared.prepare().unwrap();
+        let [searched, indexed, batch] = pool.install(|| {
+            race([
+                &mut || one_by_one(&terrain.search(reach)),
+                &mut || one_by_one(&prepared),
+                &mut || copy().search(reach).batch_moves(&pairs).unwrap()[..SAMPLED].to_vec(),
+            ])
+        });
+        let scale = count as f64 / SAMPLED as f64;
+        let alone = searched * scale;
+        let case = [index.into(), name.into(), range.to_string(), count.to_string()];
+        let figures = [alone, build + indexed * scale, batch].map(figure);
+        table.row(&[&case[..], &figures, &[times(alone / batch)]].concat());
+    }
     table.0
 }
 

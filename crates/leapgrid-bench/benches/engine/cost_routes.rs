@@ -8,7 +8,7 @@ use leapgrid::{Cell, Costs, Kind, Reach, Terrain};
 
 use crate::dijkstra::Padded;
 use crate::grid::{Grid, Pair, moving_ai};
-use crate::measure::{Table, figure, pool, race, times};
+use crate::measure::{Table, figure, geometric_mean, pool, race, times};
 use crate::ranges::copies;
 
 /// A straight step for A*, whose whole numbers make tied routes tie exactly.
@@ -53,19 +53,35 @@ fn jump_length(jumps: &PathingGrid, (from, to): Pair) -> f64 {
 }
 
 pub fn batches() -> String {
-    let mut table =
-        Table::new(&["map", "queries", "A* ms", "JPS ms", "leapgrid ms", "vs A*", "vs JPS"]);
-    let (pool, costs, mut ratios) = (pool(1), Costs::uniform(1.0).unwrap(), Vec::new());
+    let mut table = Table::new(&[
+        "map",
+        "queries",
+        "A* ms",
+        "JPS ms",
+        "leapgrid ms",
+        "vs A*",
+        "vs JPS",
+        "prepared ms",
+        "vs JPS",
+    ]);
+    let pool = pool(1);
+    let costs = Costs::uniform(1.0).unwrap();
+    let reach = Reach::euclidean(1.5).unwrap();
+    let mut ratios = Vec::new();
     for (name, grid, pairs) in moving_ai() {
-        let (terrain, reach) = (grid.terrain(), Reach::euclidean(1.5).unwrap());
+        let terrain = grid.terrain();
         let batch = |terrain: Terrain| {
             let search = terrain.cost_search(&costs, reach).unwrap();
             pool.install(|| search.batch_costs(&pairs).unwrap())
         };
-        let (padded, jumps) = (Padded::new(&terrain, &costs), jump_points(&grid));
-        let (mut copy, lengths) = (copies(&terrain), batch(terrain));
+        let padded = Padded::new(&terrain, &costs);
+        let jumps = jump_points(&grid);
+        let prepared = grid.terrain().cost_search(&costs, reach).unwrap();
+        prepared.prepare().unwrap();
+        let mut copy = copies(&terrain);
+        let lengths = batch(terrain);
         let answers = || pairs.iter().copied().zip(lengths.iter().map(|length| length.unwrap()));
-        let [star, jps, ours] = race([
+        let [star, jps, ours, indexed] = race([
             &mut || {
                 answers()
                     .for_each(|(pair, ours)| assert!((a_star(&padded, pair) - ours).abs() < 1e-6))
@@ -75,18 +91,30 @@ pub fn batches() -> String {
                 answers().for_each(|(pair, ours)| assert!(jump_length(&jumps, pair) < ours + 0.1))
             },
             &mut || assert_eq!(batch(copy()), lengths),
+            &mut || {
+                for ((from, to), ours) in answers() {
+                    assert!(
+                        (prepared.route(from, to).unwrap().unwrap().cost() - ours).abs() < 1e-6
+                    );
+                }
+            },
         ]);
-        ratios.push([star / ours, jps / ours]);
-        let ([star_ms, jps_ms, ours_ms], count) = ([star, jps, ours].map(figure), pairs.len());
-        let [vs_star, vs_jps] = [star / ours, jps / ours].map(times);
-        table.row(&[name, count.to_string(), star_ms, jps_ms, ours_ms, vs_star, vs_jps]);
+        ratios.push([star / ours, jps / ours, jps / indexed]);
+        table.row(&[
+            name,
+            pairs.len().to_string(),
+            figure(star),
+            figure(jps),
+            figure(ours),
+            times(star / ours),
+            times(jps / ours),
+            figure(indexed),
+            times(jps / indexed),
+        ]);
     }
-    let [star, jps] = [0, 1].map(|peer| {
-        times(
-            (ratios.iter().map(|ratio| ratio[peer].ln()).sum::<f64>() / ratios.len() as f64).exp(),
-        )
-    });
-    table.row(&["geometric mean", "", "", "", "", &star, &jps].map(String::from));
+    let [star, jps, indexed] =
+        [0, 1, 2].map(|nth| times(geometric_mean(ratios.iter().map(|ratio| ratio[nth]))));
+    table.row(&["geometric mean", "", "", "", "", &star, &jps, "", &indexed].map(String::from));
     table.0
 }
 

@@ -15,6 +15,7 @@ mod hard_cases;
 mod land_cover;
 mod measure;
 mod play;
+mod prepared;
 mod processes;
 mod ranges;
 mod ranks;
@@ -25,16 +26,19 @@ mod walls;
 /// Runs one part of the benchmark, and gives its table.
 type Section = fn() -> String;
 
-const SECTIONS: [(&str, Section); 23] = [
+const SECTIONS: [(&str, Section); 26] = [
     ("ranges", ranges::dense),
     ("text", ranges::text),
     ("sparse", ranges::sparse),
     ("flat", processes::flat),
     ("judge", processes::judge),
     ("batches", batches::scenarios),
+    ("batch-indices", batches::indices),
     ("threads", batches::threads),
     ("short-query", batches::short_query),
     ("routes", routes::tracing),
+    ("prepared", prepared::routes),
+    ("one-goal", prepared::one_goal),
     ("no-route", routes::explaining),
     ("walls", walls::jumps),
     ("distant-wall", walls::distant),

@@ -47,6 +47,11 @@ pub fn figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
+pub fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = ratios.len() as f64;
+    (ratios.map(f64::ln).sum::<f64>() / count).exp()
+}
+
 pub fn times(ratio: f64) -> String {
     format!("{}×", figure(ratio))
 }

@@ -78,19 +78,25 @@ fn a_field_over_new_guinea_gives_a_raster_and_a_picture() {
 #[test]
 #[ignore = "needs LEAPGRID_MAPS"]
 fn with_equal_costs_every_moving_ai_scenario_has_its_published_length() {
+    let mut checked = 0;
     for scenario in files_in(&maps().join("movingai"), "scen") {
         let (map, queries) = (quoted(&scenario.with_extension("")), quoted(&scenario));
-        let run = Folder::new().run(&format!("route {map} --queries {queries} --cost 1"));
         let last = |line: &str| line.rsplit([',', '\t', ' ']).next()?.parse::<f64>().ok();
         let published = fs::read_to_string(&scenario).unwrap();
         let published: Vec<_> = published.lines().skip(1).filter_map(last).collect();
-        let found: Vec<_> = run.quiet().lines().skip(1).filter_map(last).collect();
-        assert!(found.len() == published.len() && found.len() > 100);
-        for (found, published) in found.into_iter().zip(published) {
-            // Some files give only six digits.
-            assert!((found - published).abs() <= 1e-5 * published, "{found}, not {published}");
+        for prepare in ["", "--prepare"] {
+            let command = format!("route {map} --queries {queries} --cost 1 {prepare}");
+            let run = Folder::new().run(&command);
+            let found: Vec<_> = run.quiet().lines().skip(1).filter_map(last).collect();
+            assert_eq!(found.len(), published.len());
+            for (found, published) in found.into_iter().zip(&published) {
+                // Some files give only six digits.
+                assert!((found - published).abs() <= 1e-5 * published, "{found}, not {published}");
+            }
         }
+        checked += published.len();
     }
+    assert_eq!(checked, 28_189);
 }
 
 #[cfg(feature = "levels")]

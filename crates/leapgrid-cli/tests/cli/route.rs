@@ -153,6 +153,22 @@ fn queries_are_answered_in_input_order() {
 }
 
 #[test]
+fn prepared_queries_have_the_same_answers() {
+    let queries = "0,0,0,4\n2,4,0,1\n0,0,0,2\n0,0,0,6\n1,1,1,1\n";
+    let folder = Folder::with_map("..#..#.\n..~..#.\n.....#.").with("q.csv", queries);
+    for rules in ["", "--range 1.5", "--range 3", "--cost 2 --range 1", "--avoid 2,2 --range 1.5"] {
+        let command = format!("route map.txt --queries q.csv {rules}");
+        assert_eq!(
+            folder.run(&format!("{command} --prepare")).quiet(),
+            folder.run(&command).quiet()
+        );
+    }
+    let lines = folder.run("route map.txt --queries q.csv --prepare --json").json_lines();
+    assert_eq!((&lines[0]["moves"], &lines[3]["reason"]), (&json!(8), &json!("disconnected")));
+    folder.run("route map.txt --from 0,0 --to 0,4 --prepare").fails("--queries");
+}
+
+#[test]
 fn a_field_counts_the_cells_at_each_number_of_moves() {
     let folder = Folder::with_map(".....~.");
     let field = |options: &str| folder.run(&format!("field map.txt {options}"));

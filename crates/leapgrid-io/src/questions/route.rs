@@ -12,7 +12,9 @@ use super::json::{Cells, Object, pair};
 use super::question::{Help, Question, Report, Request};
 use super::text::{draw_if_small, headline, write_path};
 use crate::Result;
-use crate::options::{Costs, Ends, Export, OUTPUT, OptionTable, Play, Queries, options, takes};
+use crate::options::{
+    Costs, Ends, Export, OUTPUT, OptionTable, Play, Queries, flag, options, takes,
+};
 use crate::report::TableFormat;
 use crate::settings::ReadOptions;
 use crate::study::{Answer, Batch, Exported, Query, Site, Study, Trip};
@@ -44,6 +46,9 @@ options! {
     struct RouteOptions {
         /// Answer each pair in a CSV file of from_row,from_col,to_row,to_col, or a Moving AI .scen
         queries: Option<Queries> = takes("FILE"),
+
+        /// Index the map first, for many routes at range 1 or 1.5 where all costs are equal
+        prepare: bool = flag().needs("queries", "one route takes less time than the index"),
 
         /// Keep off these cells as if they were gap, except at a route's own ends. Repeats
         avoid: Vec<Site> = takes("P"),
@@ -83,6 +88,9 @@ impl Request for RouteOptions {
         let pairs = context.snap_pairs(&given)?;
         let files = context.claim(&self.output)?;
         let query = query.brief(!matches!(context.purpose, Purpose::Print | Purpose::Screen));
+        if self.prepare {
+            context.ask("preparing", &query, Study::prepare)?;
+        }
         let batch = context.ask("searching", &query, |study, query| study.batch(&pairs, query))?;
         context.export_with(files, |file, outputs| batch.export(file, outputs))?;
         context.draw(&batch)?;

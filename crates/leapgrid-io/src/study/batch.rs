@@ -15,6 +15,9 @@ use crate::{Error, Result};
 /// Routes are traced this many at a time, which bounds the memory that they take.
 const ROUTES_AT_A_TIME: usize = 1024;
 
+/// Pairs with a common end share a search, so a run of them is cut only after this many.
+const SHARED_ROUTES_AT_A_TIME: usize = 8192;
+
 /// Some pairs of start and goal, each with its route.
 type Trips = Vec<((Cell, Cell), Trip)>;
 
@@ -69,7 +72,7 @@ impl<'a> Answer<Batch<'a>> {
         measure: impl Fn(&FoundRoute) -> Option<T>,
     ) -> Result<Vec<Option<T>>> {
         let mut measures = Vec::new();
-        for pairs in self.pairs.chunks(ROUTES_AT_A_TIME) {
+        for pairs in chunks(self.pairs) {
             for way in router.routes(pairs)? {
                 memory::push(&mut measures, way.as_ref().and_then(&measure))?;
             }
@@ -101,7 +104,7 @@ impl<'a> Answer<Batch<'a>> {
         let searcher = self.checked.router()?;
         let scale = self.study().scale();
         let explainer = (!brief).then(|| self.study().scene().explainer(self.checked.reach));
-        Ok(self.pairs.chunks(ROUTES_AT_A_TIME).map(move |pairs| {
+        Ok(chunks(self.pairs).map(move |pairs| {
             if !brief && self.checked.query.avoided.is_some() {
                 return self.explained_one_by_one(pairs);
             }
@@ -141,5 +144,33 @@ impl<'a> Answer<Batch<'a>> {
             memory::push(&mut trips, ((from, to), self.study().route(&query)?.found))?;
         }
         Ok(trips)
+    }
+}
+
+/// Cuts the pairs into the runs that are traced together.
+fn chunks(mut pairs: &[(Cell, Cell)]) -> impl Iterator<Item = &[(Cell, Cell)]> {
+    std::iter::from_fn(move || {
+        let least = pairs.len().min(ROUTES_AT_A_TIME);
+        let last = pairs[..least].last()?;
+        let more = pairs[least..].iter().take(SHARED_ROUTES_AT_A_TIME - ROUTES_AT_A_TIME);
+        let sharing = more.take_while(|pair| pair.0 == last.0 || pair.1 == last.1).count();
+        pairs.split_off(..least + sharing)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairs_with_a_common_end_are_traced_together() {
+        let lengths = |count: usize, goal: fn(usize) -> usize| {
+            let pair = |nth| (Cell::new(0, nth), Cell::new(1, goal(nth)));
+            Vec::from_iter(chunks(&Vec::from_iter((0..count).map(pair))).map(<[_]>::len))
+        };
+        assert_eq!(lengths(0, |_| 0), [0; 0]);
+        assert_eq!(lengths(2500, |nth| nth), [1024, 1024, 452]);
+        assert_eq!(lengths(3000, |nth| nth / 1500), [1500, 1500]);
+        assert_eq!(lengths(9000, |_| 0), [8192, 808]);
     }
 }

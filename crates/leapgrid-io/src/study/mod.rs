@@ -3,6 +3,7 @@
 //! | Method of [`Study`] | Its answer |
 //! |---|---|
 //! | `route`, `batch` | [`Trip`], [`Batch`] |
+//! | `prepare` | whether later routes have an index |
 //! | `field`, `allocation` | [`Spread`], [`Zones`] |
 //! | `corridor` | [`Detours`] |
 //! | `check` | [`Audit`] |
@@ -58,6 +59,7 @@ mod rank_result;
 mod reach;
 mod regions;
 mod route;
+mod route_index;
 mod router;
 mod rules;
 mod searcher;

@@ -252,6 +252,17 @@ class Grid:
         changed = self._inner.with_cells(as_place(cells, "cells", self._shape), kind)
         return self._of(changed, self._shape.axes)
 
+    def prepare(self, range: Length | None = None, *, metric: Metric = METRIC) -> bool:
+        """Index the map, so that later routes at this `range` are much faster.
+
+        It returns whether there is an index: there is one for range 1 or 1.5 where all costs are
+        equal, unless the map is mostly noise. Routes are as short either way, but one may be
+        another of the same length. The default range is that of `route`.
+
+        This terrain keeps the index. One that is made from it, or from a pickle, needs its own.
+        """
+        return self._inner.prepare(as_length_if_any(range), metric)
+
     def next_step(
         self,
         field: ArrayLike,

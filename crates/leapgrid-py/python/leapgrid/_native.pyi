@@ -74,6 +74,7 @@ class Terrain:
     def cost_route(
         self, ends: _Ends, range: _Length, metric: str, avoid: _Place | None, /
     ) -> tuple[_Cells | None, tuple[float, float | None], tuple[float, float | None]]: ...
+    def prepare(self, range: _Length | None, metric: str, /) -> bool: ...
     def visible(
         self,
         eyes: _Place,

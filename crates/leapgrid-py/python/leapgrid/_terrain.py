@@ -150,8 +150,8 @@ class Terrain(Grid):
         """The `route` from each cell of `starts` to its cell of `goals`, found on all cores.
 
         One goal may serve all the starts, and one start all the goals. Each route keeps off `avoid`
-        but for its own ends, so `avoid=starts` makes movers block one another. With `avoid`, a
-        common goal shares one search, which may break ties otherwise than `route`.
+        but for its own ends, so `avoid=starts` makes movers block one another. Pairs with a
+        common end share one search, which may break ties otherwise than `route`.
         """
         reply = self._ask(
             "route",

@@ -8,7 +8,7 @@
 //! hierarchy, and the shortcuts that it needs for each edge that it removes. Priorities are updated
 //! lazily: a node's is computed again when it comes first, and it waits if it is then not the least.
 
-use super::hierarchy::{Hierarchy, Shortcut, Via};
+use super::hierarchy::{Halves, Hierarchy, Leg};
 use super::min_heap::MinHeap;
 use super::weight::Weight;
 use super::witness::{Link, WitnessSearch};
@@ -17,14 +17,14 @@ use crate::{Result, Watch, memory};
 /// What one edge, one level, and one shortcut for each edge add to a node's priority.
 const PER_EDGE: u32 = 32;
 const PER_LEVEL: u32 = 64;
-const PER_SHORTCUT_RATIO: u32 = 256;
+const PER_SHORTCUT_RATIO: u32 = 128;
 
 /// Limits on the effort of building a hierarchy.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     /// The nodes that a search for one witness may expand.
     pub witness_expansions: usize,
-    /// The edges and nodes that all witness searches together may look at.
+    /// The work of all witness searches together, in edges looked at.
     pub work: u64,
 }
 
@@ -62,7 +62,7 @@ impl<W: Weight> Hierarchy<W> {
     ) -> Result<Option<Self>> {
         let mut contraction = Contraction::new(nodes, budget)?;
         for (from, to, weight) in edges.into_iter().filter(|(from, to, _)| from != to) {
-            contraction.join(from, Link { to, via: Via::ORIGINAL, weight })?;
+            contraction.join(from, Link { to, halves: Halves::NONE, weight })?;
         }
         let mut queue = MinHeap::<u64>::default();
         for node in 0..nodes as u32 {
@@ -99,15 +99,15 @@ impl<W: Weight> Contraction<W> {
                 first_edges: vec![0],
                 heads: Vec::new(),
                 weights: Vec::new(),
-                vias: Vec::new(),
-                shortcuts: Vec::new(),
+                halves: Vec::new(),
+                tails: Vec::new(),
             },
         })
     }
 
     /// Adds an edge at both its ends. Of two parallel edges, the shorter is kept.
     fn join(&mut self, from: u32, link: Link<W>) -> Result<()> {
-        let back = Link { to: from, via: link.via.reversed(), ..link };
+        let back = Link { to: from, halves: link.halves.reversed(), ..link };
         for (node, link) in [(from, link), (link.to, back)] {
             let links = &mut self.graph[node as usize];
             match links.iter_mut().find(|old| old.to == link.to) {
@@ -156,9 +156,12 @@ impl<W: Weight> Contraction<W> {
                 let target = links[second];
                 let through = source.weight + target.weight;
                 let to_target = |from| estimate(from, target.to);
-                if !self.witnesses.reaches(&self.graph, target.to, through, to_target)? {
+                let witness = self.witnesses.find(&self.graph, target.to, through, to_target)?;
+                let Some(detour) = witness else {
                     memory::push(&mut self.needed, (first, second))?;
-                } else if source.weight + self.witnesses.distance(target.to) <= target.weight {
+                    continue;
+                };
+                if source.weight + detour <= target.weight {
                     self.unlink(target.to, node);
                     links.remove(second);
                     self.needed.retain_mut(|(_, other)| {
@@ -176,22 +179,24 @@ impl<W: Weight> Contraction<W> {
         let term = self.needed.len() as u64 * u64::from(PER_SHORTCUT_RATIO);
         self.standings[node as usize].shortcut_term = (term / links.len().max(1) as u64) as u32;
         let edges = self.hierarchy.heads.len() + links.len();
-        let shortcuts = self.hierarchy.shortcuts.len() + self.needed.len();
         self.graph[node as usize] = links;
-        Ok(edges.max(shortcuts) < Via::MOST_SHORTCUTS)
+        Ok(edges < Leg::MOST_EDGES)
     }
 
     /// Moves `node` from the graph to the hierarchy, and adds the shortcuts just found for it.
     fn contract(&mut self, node: u32) -> Result<()> {
         let links = std::mem::take(&mut self.graph[node as usize]);
         let level_above = self.standings[node as usize].level + 1;
+        let rank = self.hierarchy.order.len() as u32;
+        let first_edge = self.hierarchy.heads.len();
         for link in &links {
             self.unlink(link.to, node);
             let level = &mut self.standings[link.to as usize].level;
             *level = level_above.max(*level);
             memory::push(&mut self.hierarchy.heads, link.to)?;
             memory::push(&mut self.hierarchy.weights, link.weight)?;
-            memory::push(&mut self.hierarchy.vias, link.via)?;
+            memory::push(&mut self.hierarchy.halves, link.halves)?;
+            memory::push(&mut self.hierarchy.tails, rank)?;
         }
         memory::push(&mut self.hierarchy.order, node)?;
         memory::push(&mut self.hierarchy.first_edges, self.hierarchy.heads.len() as u32)?;
@@ -199,11 +204,8 @@ impl<W: Weight> Contraction<W> {
         for at in 0..self.needed.len() {
             let (first, second) = self.needed[at];
             let (from, to) = (links[first], links[second]);
-            let shortcuts = &mut self.hierarchy.shortcuts;
-            let via = Via::shortcut(shortcuts.len());
-            let halves = [from.via.reversed(), to.via];
-            memory::push(shortcuts, Shortcut { middle: node, halves })?;
-            self.join(from.to, Link { to: to.to, via, weight: from.weight + to.weight })?;
+            let halves = Halves([first, second].map(|nth| (first_edge + nth) as u32));
+            self.join(from.to, Link { to: to.to, halves, weight: from.weight + to.weight })?;
         }
         Ok(())
     }
@@ -216,8 +218,8 @@ impl<W: Weight> Contraction<W> {
         hierarchy.first_edges.shrink_to_fit();
         hierarchy.heads.shrink_to_fit();
         hierarchy.weights.shrink_to_fit();
-        hierarchy.vias.shrink_to_fit();
-        hierarchy.shortcuts.shrink_to_fit();
+        hierarchy.halves.shrink_to_fit();
+        hierarchy.tails.shrink_to_fit();
         Ok(hierarchy)
     }
 }

@@ -10,32 +10,48 @@ use std::ops::Range;
 use super::weight::Weight;
 use crate::{Result, memory};
 
-/// What an edge stands for, when it is followed in one direction: an edge of the original graph, or
-/// a shortcut. The lowest bit is the direction, and the others number the shortcuts from 1.
-#[derive(Clone, Copy)]
-pub(super) struct Via(u32);
+/// What an edge stands for. A shortcut joins two edges that lead up from one node of lower rank,
+/// and these are their indices: that of the edge to its own tail, and then that of the one to its
+/// head.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Halves(pub [u32; 2]);
 
-impl Via {
-    pub const ORIGINAL: Self = Self(0);
-    /// The number of shortcuts that can be told apart.
-    pub const MOST_SHORTCUTS: usize = (u32::MAX / 2) as usize;
+impl Halves {
+    /// An edge of the original graph.
+    pub const NONE: Self = Self([0, 0]);
 
-    /// The shortcut at this index of [`Hierarchy::shortcuts`].
-    pub fn shortcut(index: usize) -> Self {
-        Self(2 * (index as u32 + 1))
-    }
-
-    #[inline(always)]
+    /// Those of the same edge, seen from its other end.
     pub fn reversed(self) -> Self {
-        Self(self.0 ^ 1)
+        Self([self.0[1], self.0[0]])
     }
 }
 
-/// Two edges in a row, which meet at a node of lower rank than both ends.
+/// An edge as a part of a path, and the rank at which the path leaves it.
 #[derive(Clone, Copy)]
-pub(super) struct Shortcut {
-    pub middle: u32,
-    pub halves: [Via; 2],
+pub(crate) struct Leg {
+    /// Twice the edge's index, and 1 more if it is followed downwards.
+    directed_edge: u32,
+    pub end: u32,
+}
+
+impl Leg {
+    /// The number of edges that can be told apart.
+    pub(super) const MOST_EDGES: usize = (u32::MAX / 2) as usize;
+
+    #[inline(always)]
+    pub(super) fn new(edge: u32, descends: bool, end: u32) -> Self {
+        Self { directed_edge: 2 * edge + u32::from(descends), end }
+    }
+
+    #[inline(always)]
+    pub fn edge(self) -> usize {
+        self.directed_edge as usize / 2
+    }
+
+    #[inline(always)]
+    pub fn descends(self) -> bool {
+        self.directed_edge % 2 == 1
+    }
 }
 
 /// A graph's nodes in the order of their contraction, each with its edges to later ones.
@@ -47,8 +63,9 @@ pub(crate) struct Hierarchy<W> {
     pub(super) first_edges: Vec<u32>,
     pub(super) heads: Vec<u32>,
     pub(super) weights: Vec<W>,
-    pub(super) vias: Vec<Via>,
-    pub(super) shortcuts: Vec<Shortcut>,
+    pub(super) halves: Vec<Halves>,
+    /// The rank at the lower end of each edge.
+    pub(super) tails: Vec<u32>,
 }
 
 impl<W: Weight> Hierarchy<W> {
@@ -93,23 +110,23 @@ impl<W: Weight> Hierarchy<W> {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.order[..])
             + size_of_val(&self.first_edges[..])
-            + self.heads.len() * (size_of::<u32>() + size_of::<W>() + size_of::<Via>())
-            + size_of_val(&self.shortcuts[..])
+            + self.heads.len() * (2 * size_of::<u32>() + size_of::<W>() + size_of::<Halves>())
     }
 
-    /// Unpacks edges into those of the original graph, and adds the node at which each of those
-    /// ends to `path`. `pending` is a stack of edges, each with its last node, and is left empty.
-    pub(super) fn unpack(&self, pending: &mut Vec<(Via, u32)>, path: &mut Vec<u32>) -> Result<()> {
-        while let Some((mut via, mut end)) = pending.pop() {
-            while let Some(index) = (via.0 as usize / 2).checked_sub(1) {
-                let Shortcut { middle, halves } = &self.shortcuts[index];
-                let direction = via.0 & 1;
-                let half = |nth: u32| Via(halves[(nth ^ direction) as usize].0 ^ direction);
-                memory::push(pending, (half(1), end))?;
-                (via, end) = (half(0), *middle);
-            }
-            memory::push(path, end)?;
-        }
-        Ok(())
+    /// If an edge is a shortcut, the two earlier edges that it joins. Both lead up from its middle:
+    /// the first to its lower end, and the second to its upper end.
+    #[inline(always)]
+    pub fn halves(&self, edge: usize) -> Option<[usize; 2]> {
+        let halves = self.halves[edge];
+        (halves != Halves::NONE).then(|| halves.0.map(|half| half as usize))
+    }
+
+    /// If a leg follows a shortcut, the two legs that it stands for, in order.
+    #[inline(always)]
+    pub fn split(&self, leg: Leg) -> Option<[Leg; 2]> {
+        let halves = self.halves(leg.edge())?;
+        let down = halves[usize::from(leg.descends())];
+        let up = halves[usize::from(!leg.descends())];
+        Some([Leg::new(down as u32, true, self.tails[down]), Leg::new(up as u32, false, leg.end)])
     }
 }

@@ -16,6 +16,9 @@ mod witness;
 
 #[allow(unused_imports, reason = "the route index and ranking are about to use them")]
 pub(crate) use {
-    contraction::Budget, hierarchy::Hierarchy, min_heap::MinHeap, upward_search::UpwardSearch,
+    contraction::Budget,
+    hierarchy::{Hierarchy, Leg},
+    min_heap::MinHeap,
+    upward_search::UpwardSearch,
     weight::Weight,
 };

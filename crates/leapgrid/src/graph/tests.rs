@@ -48,7 +48,7 @@ fn check_random_graph<W: Weight + Debug + Default>(case: &mut Case, weight: impl
 
     let [direct, distances] = edges_and_distances(nodes, &edges);
     let mut search = UpwardSearch::default();
-    let mut path = Vec::new();
+    let mut legs = Vec::new();
     for (from, to) in (0..nodes * nodes).map(|pair| (pair / nodes, pair % nodes)) {
         let ends = [from, to].map(|node| [(ranks[node], W::ZERO)]);
         let to_end =
@@ -56,7 +56,13 @@ fn check_random_graph<W: Weight + Debug + Default>(case: &mut Case, weight: impl
         let found = search.distance(&hierarchy, [&ends[0], &ends[1]], to_end).unwrap();
         assert_eq!(found.unwrap_or(W::INFINITE), distances[from][to], "{from} to {to}");
         if let Some(distance) = found {
-            search.path(&hierarchy, &mut path).unwrap();
+            let mut path = vec![hierarchy.order()[search.legs(&mut legs).unwrap() as usize]];
+            while let Some(leg) = legs.pop() {
+                match hierarchy.split(leg) {
+                    Some([first, second]) => legs.extend([second, first]),
+                    None => path.push(hierarchy.order()[leg.end as usize]),
+                }
+            }
             assert_eq!([path[0], path[path.len() - 1]], [from as u32, to as u32]);
             let steps = path.windows(2).map(|step| direct[step[0] as usize][step[1] as usize]);
             assert_eq!(steps.fold(W::ZERO, |sum, step| sum + step), distance, "{path:?}");

@@ -4,7 +4,7 @@
 //! bound reaches the best meeting so far. A rank is not expanded if a higher one offers a shorter
 //! way down to it, since no shortest path then climbs through it (stall-on-demand).
 
-use super::hierarchy::{Hierarchy, Via};
+use super::hierarchy::{Hierarchy, Leg};
 use super::min_heap::MinHeap;
 use super::weight::Weight;
 use crate::{Result, memory};
@@ -34,7 +34,8 @@ pub(crate) struct UpwardSearch<W> {
     open_lists: [MinHeap<W>; 2],
     /// The label at which the best path so far turns from climbing to descending.
     summit: usize,
-    pending: Vec<(Via, u32)>,
+    /// The edges of the rank in hand that shorten the way to their heads.
+    improving: Vec<u32>,
 }
 
 impl<W: Weight> UpwardSearch<W> {
@@ -67,40 +68,60 @@ impl<W: Weight> UpwardSearch<W> {
             }
             let Label { rank, distances, .. } = *label;
             let so_far = distances[side];
-            let is_stalled = hierarchy.upward(rank).any(|(head, weight)| {
-                self.labels[self.slots[head as usize] as usize].distances[side] + weight < so_far
-            });
-            if !is_stalled {
-                for ((head, weight), edge) in hierarchy.upward(rank).zip(hierarchy.edges(rank)) {
-                    let parent = (slot, edge as u32);
-                    self.relax(side, head, so_far + weight, parent, &mut best, &estimate)?;
-                }
+            let improving = self.find_improving(hierarchy, side, rank, so_far)?;
+            for nth in 0..improving {
+                let edge = self.improving[nth];
+                let distance = so_far + hierarchy.weights[edge as usize];
+                let head = hierarchy.heads[edge as usize];
+                self.relax(side, head, distance, (slot, edge), &mut best, &estimate)?;
             }
         }
         Ok((best < W::INFINITE).then_some(best))
     }
 
-    /// Replaces `path` by the nodes, in the original graph, of the path whose
-    /// [`distance`](Self::distance) was just found.
-    pub fn path(&mut self, hierarchy: &Hierarchy<W>, path: &mut Vec<u32>) -> Result<()> {
-        let node = |label: &Label<W>| hierarchy.order[label.rank as usize];
-        // The stack holds the last edge at the bottom.
-        self.pending.clear();
+    /// Replaces `legs` by those of the path whose [`distance`](Self::distance) was just found, with
+    /// the last leg first. Returns the rank at which the path begins.
+    pub fn legs(&self, legs: &mut Vec<Leg>) -> Result<u32> {
+        legs.clear();
         let mut label = &self.labels[self.summit];
         while let (parent @ 1.., edge) = label.parents[1] {
             label = &self.labels[parent as usize];
-            let step = (hierarchy.vias[edge as usize].reversed(), node(label));
-            memory::push(&mut self.pending, step)?;
+            memory::push(legs, Leg::new(edge, true, label.rank))?;
         }
-        self.pending.reverse();
+        legs.reverse();
         label = &self.labels[self.summit];
         while let (parent @ 1.., edge) = label.parents[0] {
-            memory::push(&mut self.pending, (hierarchy.vias[edge as usize], node(label)))?;
+            memory::push(legs, Leg::new(edge, false, label.rank))?;
             label = &self.labels[parent as usize];
         }
-        path.clear();
-        memory::push(path, node(label))?;
-        hierarchy.unpack(&mut self.pending, path)
+        Ok(label.rank)
+    }
+
+    /// Puts the edges of `rank` that shorten the way to their heads first in `improving`, and
+    /// returns their number, or 0 if the rank is stalled. A branch on each would be unpredictable.
+    #[inline(always)]
+    fn find_improving(
+        &mut self,
+        hierarchy: &Hierarchy<W>,
+        side: usize,
+        rank: u32,
+        so_far: W,
+    ) -> Result<usize> {
+        let edges = hierarchy.edges(rank);
+        if self.improving.len() < edges.len() {
+            memory::resize(&mut self.improving, edges.len())?;
+        }
+        let (labels, slots) = (&self.labels[..], &self.slots[..]);
+        let improving = &mut self.improving[..];
+        let mut count = 0;
+        let mut is_stalled = false;
+        for ((head, weight), edge) in hierarchy.upward(rank).zip(edges) {
+            let known = labels[slots[head as usize] as usize].distances[side];
+            is_stalled |= known + weight < so_far;
+            improving[count] = edge as u32;
+            count += usize::from(so_far + weight < known);
+        }
+        Ok(if is_stalled { 0 } else { count })
     }
 
     fn reset(&mut self, ranks: usize) -> Result<()> {

@@ -5,16 +5,19 @@
 //! the nodes that were expanded for one target stay settled for the next, and only the open list is
 //! sorted again. With an estimate of 0 this is Dijkstra's algorithm.
 
-use super::hierarchy::Via;
+use super::hierarchy::Halves;
 use super::min_heap::MinHeap;
 use super::weight::Weight;
 use crate::{Result, memory};
+
+/// The work of turning to a node, beside that of looking at its edges.
+const WORK_PER_EXPANSION: u64 = 16;
 
 /// An edge of the graph that is still to be contracted, as one of its two ends lists it.
 #[derive(Clone, Copy)]
 pub(super) struct Link<W> {
     pub to: u32,
-    pub via: Via,
+    pub halves: Halves,
     pub weight: W,
 }
 
@@ -23,8 +26,9 @@ pub(super) struct WitnessSearch<W> {
     is_settled: Vec<bool>,
     reached: Vec<u32>,
     open_list: MinHeap<W>,
+    avoided: u32,
     most_expansions: usize,
-    /// The edges and nodes that all searches so far have looked at.
+    /// The work of all searches so far, in edges looked at.
     pub work: u64,
 }
 
@@ -35,6 +39,7 @@ impl<W: Weight> WitnessSearch<W> {
             is_settled: memory::zeroed(nodes)?,
             reached: Vec::new(),
             open_list: MinHeap::default(),
+            avoided: 0,
             most_expansions,
             work: 0,
         })
@@ -46,6 +51,7 @@ impl<W: Weight> WitnessSearch<W> {
             self.distances[node as usize] = W::INFINITE;
             self.is_settled[node as usize] = false;
         }
+        self.avoided = avoided;
         let links = &graph[source as usize];
         self.work += links.len() as u64;
         memory::reserve(&mut self.reached, links.len() + 2)?;
@@ -62,22 +68,27 @@ impl<W: Weight> WitnessSearch<W> {
         Ok(())
     }
 
-    /// The length of the shortest path to `target` that has been found so far.
-    pub fn distance(&self, target: u32) -> W {
-        self.distances[target as usize]
-    }
-
-    /// Whether a path to `target` of at most `limit` is found. `estimate` gives a node's lower
-    /// bound on the rest of the way.
-    pub fn reaches(
+    /// The length of some path to `target` of at most `limit`, if one is found. `estimate` gives a
+    /// node's lower bound on the rest of the way.
+    pub fn find(
         &mut self,
         graph: &[Vec<Link<W>>],
         target: u32,
         limit: W,
         estimate: impl Fn(u32) -> W,
-    ) -> Result<bool> {
-        if self.distance(target) <= limit || self.is_settled[target as usize] {
-            return Ok(self.distance(target) <= limit);
+    ) -> Result<Option<W>> {
+        let known = self.distances[target as usize];
+        if known <= limit || self.is_settled[target as usize] {
+            return Ok((known <= limit).then_some(known));
+        }
+        // Most witnesses end with one edge from a node that has been reached, which needs no queue.
+        let last_edges = &graph[target as usize];
+        self.work += WORK_PER_EXPANSION + last_edges.len() as u64;
+        let by_last_edge = |link: &Link<W>| self.distances[link.to as usize] + link.weight;
+        let usable = last_edges.iter().filter(|link| link.to != self.avoided);
+        let shortest = usable.map(by_last_edge).fold(W::INFINITE, |a, b| if b < a { b } else { a });
+        if shortest <= limit {
+            return Ok(Some(shortest));
         }
         // Among equal bounds the newest entry comes first, so the search follows one of many tied
         // paths to its end.
@@ -105,7 +116,7 @@ impl<W: Weight> WitnessSearch<W> {
                 continue;
             }
             expansions += 1;
-            self.work += graph[node].len() as u64;
+            self.work += WORK_PER_EXPANSION + graph[node].len() as u64;
             let so_far = self.distances[node];
             for link in &graph[node] {
                 let distance = so_far + link.weight;
@@ -118,10 +129,10 @@ impl<W: Weight> WitnessSearch<W> {
                     open(&mut self.open_list, link.to, distance)?;
                 }
             }
-            if self.distance(target) <= limit {
-                return Ok(true);
+            if self.distances[target as usize] <= limit {
+                return Ok(Some(self.distances[target as usize]));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 }

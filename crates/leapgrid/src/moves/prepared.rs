@@ -34,7 +34,7 @@ impl Search {
     /// # Complexity
     ///
     /// It runs on the calling thread, for at most a time in proportion to the map's size. The index
-    /// takes a byte a cell, and about 100 bytes for each corner of an obstacle.
+    /// takes a byte a cell, and 70 to 250 bytes for each corner of an obstacle.
     #[doc(alias("preprocess", "contraction_hierarchy", "subgoal_graph"))]
     pub fn prepare(&self) -> Result<bool> {
         self.objective().map_or(Ok(false), |objective| self.terrain.prepare(objective))

@@ -15,13 +15,10 @@
 //! Scans treat gaps as walls. A diagonal step may pass a gap, though, so each such step is an edge
 //! of its own, and its two ends count as corners of its slope.
 
-use super::rays::Stops;
+use super::rays::{Bordered, Direction, Stops};
 use crate::grid::{Cell, Mask};
 use crate::terrain::Terrain;
 use crate::{Result, memory};
-
-/// A step, in rows down and columns right.
-type Direction = (isize, isize);
 
 const DIAGONALS: [Direction; 4] = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
 
@@ -52,7 +49,8 @@ fn neighbours(mask: &Mask, row: usize, word: usize, (dy, dx): Direction) -> u64 
 
 /// A map's corners, numbered in reading order.
 pub(super) struct Corners {
-    ground: Mask,
+    /// The cells that are not ground.
+    obstacles: Bordered,
     corners: Mask,
     /// How many corners come before each word of `corners`.
     counts: Vec<u32>,
@@ -64,12 +62,12 @@ pub(super) struct Corners {
 impl Corners {
     /// `passes_gaps` says whether a diagonal step may pass a gap.
     pub fn find(terrain: &Terrain, passes_gaps: bool) -> Result<Self> {
-        let ground = terrain.ground().try_clone()?;
+        let ground = terrain.ground();
         let mut by_slope = [ground.map(|_| 0)?, ground.map(|_| 0)?];
         for row in 0..ground.rows() {
             terrain.watch().check()?;
             for (word, &own) in ground.row(row).iter().enumerate().filter(|(_, own)| **own != 0) {
-                let ground_at = |direction| neighbours(&ground, row, word, direction);
+                let ground_at = |direction| neighbours(ground, row, word, direction);
                 let wall_at = |direction| {
                     terrain.walls().map_or(0, |walls| neighbours(walls, row, word, direction))
                 };
@@ -93,18 +91,21 @@ impl Corners {
             count - word.count_ones()
         }))?;
         let [falling, rising] = by_slope.map(|mut stops| {
-            stops.combine(&ground, |corners, ground| corners | !ground);
-            Stops::new(stops)
+            stops.combine(ground, |corners, ground| corners | !ground);
+            Stops::new(&stops)
         });
-        Ok(Self { ground, corners, counts, stops: [falling?, rising?], passes_gaps })
+        let obstacles = Bordered::new(&ground.map(|ground| !ground)?)?;
+        Ok(Self { obstacles, corners, counts, stops: [falling?, rising?], passes_gaps })
     }
 
     pub fn cells(&self) -> &Mask {
         &self.corners
     }
 
-    pub fn ground(&self) -> &Mask {
-        &self.ground
+    /// Whether a cell of the map, or one next to it, is ground.
+    #[inline(always)]
+    pub fn is_ground(&self, cell: Cell) -> bool {
+        !self.obstacles.contains(cell)
     }
 
     /// The number of a corner.
@@ -135,7 +136,7 @@ impl Corners {
             let across = moved(corner, diagonal, 1);
             let sides = [Cell::new(corner.row, across.col), Cell::new(across.row, corner.col)];
             if self.passes_gaps
-                && self.ground.contains(across)
+                && self.is_ground(across)
                 && !self.is_open(corner, across)
                 && !walls.is_some_and(|walls| sides.iter().any(|&side| walls.contains(side)))
             {
@@ -157,35 +158,19 @@ impl Corners {
         for direction in [(0, 1), (1, 0), (0, -1), (-1, 0)] {
             self.scan_straight(from, direction, &mut link)?;
         }
-        DIAGONALS.iter().try_for_each(|&way| self.scan_quadrant(from, way, &mut link).map(drop))
+        // Each quadrant gets code of its own, in which the directions are constants.
+        self.scan_quadrant(from, DIAGONALS[0], &mut link)?;
+        self.scan_quadrant(from, DIAGONALS[1], &mut link)?;
+        self.scan_quadrant(from, DIAGONALS[2], &mut link)?;
+        self.scan_quadrant(from, DIAGONALS[3], &mut link).map(drop)
     }
 
     /// Whether a step from a ground cell lands on ground, and passes nothing else.
     #[inline(always)]
     pub fn is_open(&self, from: Cell, to: Cell) -> bool {
-        self.ground.contains(to)
-            && self.ground.contains(Cell::new(from.row, to.col))
-            && self.ground.contains(Cell::new(to.row, from.col))
-    }
-
-    /// How many steps along a row or a column stay on the map.
-    #[inline(always)]
-    fn room(&self, from: Cell, direction: Direction) -> usize {
-        match direction {
-            (0, 1) => self.ground.cols() - 1 - from.col,
-            (0, _) => from.col,
-            (1, _) => self.ground.rows() - 1 - from.row,
-            _ => from.row,
-        }
-    }
-
-    /// How many steps along a row or a column lead to the first stop of a slope, within `most`.
-    #[inline(always)]
-    fn ray(&self, slope: usize, from: Cell, direction: Direction, most: usize) -> Option<usize> {
-        match direction {
-            (0, dx) => self.stops[slope].along_row(from, dx, most),
-            (dy, _) => self.stops[slope].along_col(from, dy, most),
-        }
+        self.is_ground(to)
+            && self.is_ground(Cell::new(from.row, to.col))
+            && self.is_ground(Cell::new(to.row, from.col))
     }
 
     /// Links the first corner of either slope along a row or a column.
@@ -196,11 +181,10 @@ impl Corners {
         direction: Direction,
         link: &mut impl FnMut(Cell) -> Result<()>,
     ) -> Result<()> {
-        let room = self.room(from, direction);
-        let falling = self.ray(0, from, direction, room);
-        let first = self.ray(1, from, direction, falling.unwrap_or(room)).or(falling);
+        let falling = self.stops[0].ray(from, direction, usize::MAX);
+        let first = self.stops[1].ray(from, direction, falling.unwrap_or(usize::MAX)).or(falling);
         let stop = first.map(|steps| moved(from, direction, steps));
-        stop.filter(|&stop| self.ground.contains(stop)).map_or(Ok(()), link)
+        stop.filter(|&stop| self.is_ground(stop)).map_or(Ok(()), link)
     }
 
     /// Links the corners in a quadrant that have its slope, and that no shortest walk from `from`
@@ -215,40 +199,42 @@ impl Corners {
         diagonal: Direction,
         link: &mut impl FnMut(Cell) -> Result<()>,
     ) -> Result<usize> {
-        let slope = slope(diagonal);
-        let mut lengths = [usize::MAX; 2];
+        if !self.is_open(from, moved(from, diagonal, 1)) {
+            return Ok(0);
+        }
+        let stops = &self.stops[slope(diagonal)];
+        let directions = [(0, diagonal.1), (diagonal.0, 0)];
+        // The straight scans have linked the stops that are level with `from`.
+        let mut lengths = directions.map(
+            #[inline(always)]
+            |direction| stops.ray(from, direction, usize::MAX).map_or(0, |steps| steps - 1),
+        );
         let mut at = from;
         let mut steps = 0;
         loop {
-            let next = moved(at, diagonal, 1);
-            let goes_on = self.is_open(at, next);
-            if steps == 0 && !goes_on {
-                return Ok(steps);
+            steps += 1;
+            at = moved(at, diagonal, 1);
+            if stops.contains(at) {
+                return link(at).map(|()| steps);
             }
-            for (length, direction) in lengths.iter_mut().zip([(0, diagonal.1), (diagonal.0, 0)]) {
-                *length = self.room(at, direction).min(*length);
-                if let Some(distance) = self.ray(slope, at, direction, *length) {
+            for (length, direction) in lengths.iter_mut().zip(directions) {
+                if let Some(distance) = stops.ray(at, direction, *length) {
                     *length = distance - 1;
                     let stop = moved(at, direction, distance);
-                    // The straight scans have linked the stops that are level with `from`.
-                    if steps > 0 && self.ground.contains(stop) {
+                    if self.is_ground(stop) {
                         link(stop)?;
                     }
                 }
             }
-            if !goes_on {
+            if !self.is_open(at, moved(at, diagonal, 1)) {
                 return Ok(steps);
-            }
-            steps += 1;
-            at = next;
-            if self.stops[slope].contains(at) {
-                return link(at).map(|()| steps);
             }
         }
     }
 
     pub fn bytes(&self) -> usize {
-        2 * size_of_val(self.ground.words())
+        self.obstacles.bytes()
+            + size_of_val(self.corners.words())
             + size_of_val(&self.counts[..])
             + self.stops.iter().map(Stops::bytes).sum::<usize>()
     }

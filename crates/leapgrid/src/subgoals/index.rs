@@ -7,9 +7,10 @@
 //! Building has a budget of work, and not of time, so a map is indexed on every machine or on none.
 
 use super::corners::Corners;
+use super::drawing::{Chains, Drawing};
 use super::objective::{Objective, Point};
 use crate::geometry::line;
-use crate::graph::{Budget, Hierarchy, UpwardSearch};
+use crate::graph::{Budget, Hierarchy, Leg, UpwardSearch};
 use crate::grid::Cell;
 use crate::terrain::{Buffer, Terrain};
 use crate::{Result, memory};
@@ -18,15 +19,21 @@ use crate::{Result, memory};
 const MOST_SIDE: usize = 1 << 16;
 const MOST_CELLS: u64 = 1 << 28;
 
-/// Work is counted in edges that a witness search looks at. These are the other steps' shares.
-const WORK_PER_WORD: u64 = 10;
-const WORK_PER_CORNER: u64 = 40;
+/// Work is counted in edges that a witness search looks at, which take 2 to 4 ns each. These are the
+/// shares of the steps before the contraction.
+const WORK_PER_WORD: u64 = 20;
+const WORK_PER_CORNER: u64 = 60;
 const WORK_PER_EDGE: u64 = 10;
-const WORK_PER_SCAN_STEP: u64 = 1;
+const WORK_PER_SCAN_STEP: u64 = 2;
+
+/// A low estimate of the contraction's work, for each corner and for each edge beyond those of a
+/// tree. A build that could not afford even this is given up before it begins to contract.
+const LEAST_WORK_PER_CORNER: u64 = 50;
+const LEAST_WORK_PER_CYCLE: u64 = 400;
 
 /// The most work that is spent on a map: so much for each cell of ground, and so much more.
-const WORK_PER_CELL: u64 = 100;
-const WORK_ON_ANY_MAP: u64 = 4_000_000;
+const WORK_PER_CELL: u64 = 150;
+const WORK_ON_ANY_MAP: u64 = 16_000_000;
 
 const WITNESS_EXPANSIONS: usize = 200;
 
@@ -36,9 +43,9 @@ pub(crate) struct RouteIndex {
     hierarchy: Hierarchy<u64>,
     /// Each corner's rank in the hierarchy.
     ranks: Vec<u32>,
-    /// Where each corner is, by its number and by its rank.
+    /// Where each rank's corner is.
     points: Vec<Point>,
-    ranked_points: Vec<Point>,
+    chains: Chains,
 }
 
 /// The buffers of a query.
@@ -47,8 +54,8 @@ struct Query {
     search: UpwardSearch<u64>,
     /// For each end, the ranks of the corners around it, and their distances.
     sources: [Vec<(u32, u64)>; 2],
-    /// The numbers of the path's corners.
-    bends: Vec<u32>,
+    /// The legs of the path that are still to be drawn, the last one first.
+    legs: Vec<Leg>,
 }
 
 impl Buffer for Query {}
@@ -67,8 +74,13 @@ impl RouteIndex {
             return Ok(None);
         }
         let corners = Corners::find(terrain, objective != Objective::Steps)?;
-        work += WORK_PER_CORNER * corners.cells().count();
-        if work > most_work {
+        let count = corners.cells().count();
+        let is_affordable = |work: u64, edges: usize| {
+            let cycles = (edges as u64).saturating_sub(count);
+            work + LEAST_WORK_PER_CORNER * count + LEAST_WORK_PER_CYCLE * cycles <= most_work
+        };
+        work += WORK_PER_CORNER * count;
+        if !is_affordable(work, 0) {
             return Ok(None);
         }
 
@@ -81,7 +93,7 @@ impl RouteIndex {
                 memory::push(&mut edges, (number, corners.number(other)))
             })?;
             work += WORK_PER_SCAN_STEP * steps as u64;
-            if work > most_work {
+            if !is_affordable(work, edges.len()) {
                 return Ok(None);
             }
         }
@@ -94,15 +106,18 @@ impl RouteIndex {
         let Some(hierarchy) = hierarchy else { return Ok(None) };
         let ranks = hierarchy.ranks()?;
         let in_order = hierarchy.order().iter().map(|&corner| points[corner as usize]);
-        let ranked_points = memory::collect(in_order)?;
-        Ok(Some(Self { objective, corners, hierarchy, ranks, points, ranked_points }))
+        let points = memory::collect(in_order)?;
+        let chains = Chains::new(&hierarchy, &points, objective)?;
+        Ok(Some(Self { objective, corners, hierarchy, ranks, points, chains }))
     }
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         self.corners.bytes()
             + self.hierarchy.bytes()
-            + self.ranks.len() * (size_of::<u32>() + 2 * size_of::<Point>())
+            + self.chains.bytes()
+            + size_of_val(&self.ranks[..])
+            + size_of_val(&self.points[..])
     }
 
     /// The fewest moves between two cells of the map. The objective must not be length.
@@ -123,21 +138,31 @@ impl RouteIndex {
         to: Cell,
     ) -> Result<Option<(Vec<Cell>, f64)>> {
         self.find(terrain, from, to, |weight, query| {
-            let mut path = Vec::new();
-            memory::reserve(&mut path, self.objective.whole_steps(weight) + 1)?;
-            path.push(from);
-            let mut at = from;
-            let mut draw_to = |bend: Cell| {
-                path.extend(line(at, bend, self.objective.moves_between(at, bend)));
-                at = bend;
-            };
-            if let Some(Query { search, bends, .. }) = query {
-                search.path(&self.hierarchy, bends)?;
-                bends.iter().for_each(|&corner| draw_to(self.points[corner as usize].cell()));
+            let moves = self.objective.whole_steps(weight);
+            let mut drawing = Drawing::new(from, moves, self.objective)?;
+            if let Some(query) = query {
+                self.draw_corners(query, &mut drawing)?;
             }
-            draw_to(to);
-            Ok((path, self.objective.length(weight)))
+            drawing.line_to(to);
+            Ok((drawing.cells, self.objective.length(weight)))
         })
+    }
+
+    /// Draws the route that a search has just found, as far as its last corner.
+    fn draw_corners(&self, query: &mut Query, drawing: &mut Drawing) -> Result<()> {
+        let Query { search, legs, .. } = query;
+        drawing.line_to(self.points[search.legs(legs)? as usize].cell());
+        while let Some(mut leg) = legs.pop() {
+            while !drawing.follow(&self.chains, leg) {
+                let Some([first, second]) = self.hierarchy.split(leg) else {
+                    drawing.line_to(self.points[leg.end as usize].cell());
+                    break;
+                };
+                memory::push(legs, second)?;
+                leg = first;
+            }
+        }
+        Ok(())
     }
 
     /// If there is a route, calls `read` with its weight, and with the search that found it unless
@@ -152,7 +177,7 @@ impl RouteIndex {
         terrain.ground().check_cell(from)?;
         terrain.ground().check_cell(to)?;
         terrain.watch().check()?;
-        if !self.corners.ground().contains(from) || !self.corners.ground().contains(to) {
+        if !self.corners.is_ground(from) || !self.corners.is_ground(to) {
             return Ok(None);
         }
         if self.is_line_open(from, to) {
@@ -181,8 +206,7 @@ impl RouteIndex {
                 memory::push(sources, (rank, octile(end, Point::of(corner))))
             })?;
         }
-        let estimate =
-            |side: usize, rank: u32| octile(self.ranked_points[rank as usize], ends[1 - side]);
+        let estimate = |side: usize, rank: u32| octile(self.points[rank as usize], ends[1 - side]);
         query.search.distance(&self.hierarchy, [&query.sources[0], &query.sources[1]], estimate)
     }
 }

@@ -5,6 +5,7 @@
 //! that graph and answers queries from it. `objective` says what "shortest" means.
 
 mod corners;
+mod drawing;
 mod index;
 mod objective;
 mod prepared;

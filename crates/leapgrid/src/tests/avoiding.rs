@@ -72,6 +72,8 @@ fn movers_with_a_common_goal_block_one_another() {
         let mut pairs: Vec<_> =
             (0..12).map(|_| (case.end(&model), goals[usize::from(case.0.u8(..6) == 0)])).collect();
         pairs.extend([pairs[0], (goals[0], goals[0])]);
+        // The common end may as well be the start.
+        pairs.iter_mut().filter(|_| case.0.u8(..4) == 0).for_each(|pair| *pair = (pair.1, pair.0));
         let ends: Vec<_> = pairs.iter().flat_map(|&(from, to)| [from, to]).collect();
         let (avoided, place) = case.crowd(&model, &ends);
         let routes = terrain.search(reach).avoiding(place).unwrap().batch_routes(&pairs).unwrap();
@@ -80,9 +82,10 @@ fn movers_with_a_common_goal_block_one_another() {
             let left = model.avoiding(&avoided, &[from, to]);
             assert_best(&left, route.as_ref(), &[from], &[to], reach);
         }
-        let (from, to) = pairs[1];
-        let unhindered = terrain.search(reach).route(from, to).unwrap();
-        assert_best(&model, unhindered.as_ref(), &[from], &[to], reach);
+        let unhindered = terrain.search(reach).batch_routes(&pairs).unwrap();
+        for (&(from, to), route) in pairs.iter().zip(&unhindered) {
+            assert_best(&model, route.as_ref(), &[from], &[to], reach);
+        }
         routes
     });
 }
@@ -142,6 +145,23 @@ fn movers_that_are_shut_in_do_not_flood_the_map() {
     assert!(looks.load(Relaxed) < 1000, "a flood takes nearly 4,000 levels");
     let outside = yard.search(Reach::default()).avoiding(Cell::new(2000, 0));
     assert!(matches!(outside, Err(Error::OffMap { .. })));
+}
+
+#[test]
+fn routes_with_a_common_end_share_one_search() {
+    let looks = Arc::new(AtomicUsize::new(0));
+    let counter = Arc::clone(&looks);
+    let watch = Watch::polling(move || counter.fetch_add(1, Relaxed) == usize::MAX);
+    let kind = |cell: Cell| if cell.col == 100 && cell.row > 0 { Kind::Wall } else { Kind::Ground };
+    let search = Terrain::from_fn(200, 200, kind).unwrap().watched(&watch).search(Reach::default());
+    let end = Cell::new(199, 199);
+    let others = (100..200).map(|row| Cell::new(row, 0));
+    let to_one: Vec<_> = others.clone().map(|start| (start, end)).collect();
+    let from_one: Vec<_> = others.map(|goal| (end, goal)).collect();
+    for pairs in [to_one, from_one] {
+        assert_eq!(search.batch_routes(&pairs).unwrap().iter().flatten().count(), 100);
+        assert!(looks.swap(0, Relaxed) < 2000, "each search takes about 550 levels");
+    }
 }
 
 #[test]

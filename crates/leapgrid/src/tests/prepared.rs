@@ -59,8 +59,14 @@ fn prepared_steps_to_four_neighbours_are_the_fewest() {
         assert!(search.prepare().unwrap());
         let from = case.end(&model);
         let field = by_length(&model, walk(1.0)).field_from(&[from]);
+        let pairs: Vec<_> = model.cells().map(|to| (from, to)).collect();
+        let few = &pairs[..pairs.len().min(3)];
+        let expected = |&(_, to): &(Cell, Cell)| field.get(&to).map(|&length| length as usize);
+        for pairs in [few, &pairs] {
+            assert!(search.batch_moves(pairs).unwrap().into_iter().eq(pairs.iter().map(expected)));
+        }
         for to in model.cells() {
-            let moves = field.get(&to).map(|&length| length as usize);
+            let moves = expected(&(from, to));
             let route = search.route(from, to).unwrap();
             assert_eq!(route.as_ref().map(Route::moves), moves, "{from} to {to}");
             assert_eq!(search.moves(to, from).unwrap(), moves, "{to} to {from}");

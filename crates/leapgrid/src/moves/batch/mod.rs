@@ -1,9 +1,10 @@
 //! Batches of fewest-move queries, answered in parallel.
 //!
-//! Queries with a common end share one breadth-first search. A batch also builds indices once they
-//! would have paid for themselves: connected components, which answer "no route" at once, and for
-//! 4-connected moves a map without its dead ends. Long, thin maps are cut at separators. No index
-//! changes an answer.
+//! Queries with a common end share one breadth-first search, and long, thin maps are cut at
+//! separators. A batch also builds indices once they would have paid for themselves: connected
+//! components, which answer "no route" at once, and for 4-connected moves wide tiles without the
+//! map's dead ends. Those take about as long as one search. The route index takes hundreds, so a
+//! sample of the queries decides what may be spent on it. No index changes an answer.
 
 mod dead_ends;
 mod four_connected;
@@ -11,6 +12,9 @@ mod routes;
 mod separators;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
@@ -22,7 +26,22 @@ use super::search::{SHARED_SEARCH, Search};
 use crate::geometry::Neighbourhood;
 use crate::grid::Cell;
 use crate::moves::regions::Regions;
-use crate::{Result, memory, parallel};
+use crate::subgoals::RouteIndex;
+use crate::{Error, Result, memory, parallel};
+
+/// A query of the route index takes about as long as expanding this many tiles.
+const INDEXED_EFFORT: usize = 500;
+
+/// Expanding a tile takes about as long as this much of the work of building the route index.
+const WORK_PER_TILE: u64 = 3;
+
+/// A search of the whole map expands each tile about this many times.
+const EXPANSIONS_PER_TILE: usize = 12;
+
+/// So many groups of queries are the sample. The first few of them only earn the cheap indices, so
+/// that the others show what is left to gain.
+const SAMPLE: usize = 24;
+const WARM_UP: usize = 4;
 
 /// A query whose `hub` is whichever of its ends occurs in more queries.
 #[derive(Clone, Copy)]
@@ -37,13 +56,15 @@ struct Batch<'a> {
     search: &'a Search,
     regions: LazyIndex<Regions>,
     four_connected: LazyIndex<FourConnected>,
+    route_index: Option<Arc<RouteIndex>>,
 }
 
 impl Search {
     /// The fewest [`moves`](Self::moves) for each pair of start and goal, in order.
     ///
     /// The pairs are spread over the threads of rayon's current pool. Pairs with a common end
-    /// share a search, and a large batch learns the map's regions, dead ends and bottlenecks.
+    /// share a search, and a large batch indexes the map if that saves time. It uses an index that
+    /// was [prepared](Self::prepare), but does not leave one of its own behind.
     ///
     /// ```
     /// use leapgrid::{Cell, Mask, Reach, Terrain};
@@ -56,25 +77,22 @@ impl Search {
     pub fn batch_moves(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<usize>>> {
         self.check_pairs(pairs)?;
         let mut moves = memory::collect(pairs.iter().map(|_| None))?;
-        self.answer_by_separators(pairs, &mut moves)?;
+        let route_index = self.route_index();
+        if route_index.is_none() {
+            self.answer_by_separators(pairs, &mut moves)?;
+        }
         let mut queries = by_common_end(pairs)?;
         queries.retain(|query| moves[query.position].is_none());
         self.terrain.watch().stage(queries.len() as u64);
         let price = 4 * self.layout.len();
-        let batch = Batch {
+        let mut batch = Batch {
             search: self,
             regions: LazyIndex::new(price),
             four_connected: LazyIndex::new(price / 4),
+            route_index,
         };
         let mut groups = memory::collect(queries.chunk_by_mut(|a, b| a.hub == b.hub))?;
-        parallel::for_each(&mut groups, |_, group| {
-            if group.len() >= SHARED_SEARCH {
-                batch.answer_together(group)?;
-            } else {
-                group.iter_mut().try_for_each(|query| batch.answer(query))?;
-            }
-            self.terrain.watch().count(group.len() as u64)
-        })?;
+        batch.answer_all(&mut groups)?;
         queries.iter().for_each(|query| moves[query.position] = query.moves);
         Ok(moves)
     }
@@ -107,6 +125,49 @@ fn by_common_end(pairs: &[(Cell, Cell)]) -> Result<Vec<MoveQuery>> {
 }
 
 impl Batch<'_> {
+    /// Answers groups of queries that each have one hub, and builds the route index if that pays.
+    fn answer_all(&mut self, groups: &mut [&mut [MoveQuery]]) -> Result<()> {
+        let may_build = self.route_index.is_none() && groups.len() >= 2 * SAMPLE;
+        let Some(objective) = self.search.objective().filter(|_| may_build) else {
+            return self.answer_groups(groups).map(drop);
+        };
+        for nth in 0..SAMPLE {
+            groups.swap(nth, nth * (groups.len() / SAMPLE));
+        }
+        let (sample, rest) = groups.split_at_mut(SAMPLE);
+        self.answer_groups(&mut sample[..WARM_UP])?;
+        let saving_each = self.answer_groups(&mut sample[WARM_UP..])? / (SAMPLE - WARM_UP) as u64;
+        // The other threads wait for the build. One that is given up loses half the saving at most.
+        let saving = saving_each * rest.len() as u64 / rayon::current_num_threads() as u64;
+        let most_work = WORK_PER_TILE * saving / 2;
+        self.route_index = match RouteIndex::build(&self.search.terrain, objective, most_work) {
+            // Searching gives the same answers.
+            Err(Error::OutOfMemory { .. }) => None,
+            built => built?.map(Arc::new),
+        };
+        self.answer_groups(rest).map(drop)
+    }
+
+    /// Answers groups in parallel, and returns the effort that a route index would have saved.
+    fn answer_groups(&self, groups: &mut [&mut [MoveQuery]]) -> Result<u64> {
+        let least_to_share = match self.route_index {
+            Some(_) => EXPANSIONS_PER_TILE * self.search.layout.len() / INDEXED_EFFORT,
+            None => 0,
+        };
+        let saving = AtomicU64::new(0);
+        parallel::for_each(groups, |_, group| {
+            let effort = if group.len() >= least_to_share.max(SHARED_SEARCH) {
+                self.answer_together(group)?
+            } else {
+                group.iter_mut().map(|query| self.answer(query)).sum::<Result<_>>()?
+            };
+            let indexed_effort = INDEXED_EFFORT.saturating_mul(group.len());
+            saving.fetch_add(effort.saturating_sub(indexed_effort) as u64, Relaxed);
+            self.search.terrain.watch().count(group.len() as u64)
+        })?;
+        Ok(saving.into_inner())
+    }
+
     /// False if it is known without a search that there is no route.
     fn may_connect(&self, &MoveQuery { hub, other, .. }: &MoveQuery) -> bool {
         let ground = self.search.terrain.ground();
@@ -115,12 +176,17 @@ impl Batch<'_> {
             && self.regions.get().is_none_or(|regions| regions.label(hub) == regions.label(other))
     }
 
-    fn answer(&self, query: &mut MoveQuery) -> Result<()> {
+    /// Answers one query, and returns how many tiles were expanded.
+    fn answer(&self, query: &mut MoveQuery) -> Result<usize> {
         if !self.may_connect(query) {
-            return Ok(());
+            return Ok(0);
         }
         let search = self.search;
         let MoveQuery { hub, other, .. } = *query;
+        if let Some(index) = &self.route_index {
+            query.moves = index.moves(&search.terrain, hub, other)?;
+            return Ok(0);
+        }
         let (moves, effort) = match self.four_connected.get() {
             Some(four_connected) => four_connected.moves_and_effort(hub, other)?,
             None => {
@@ -135,22 +201,25 @@ impl Batch<'_> {
         if search.neighbourhood == Neighbourhood::Four {
             self.four_connected.spend(effort, || FourConnected::new(&search.terrain, search.cpu));
         }
-        Ok(())
+        Ok(effort)
     }
 
-    /// Searches from the common hub until every other end is found.
-    fn answer_together(&self, group: &mut [MoveQuery]) -> Result<()> {
+    /// Searches from the common hub until every other end is found. Returns how many tiles were
+    /// expanded.
+    fn answer_together(&self, group: &mut [MoveQuery]) -> Result<usize> {
         let Search { layout, .. } = self.search;
         let goals = group.iter().filter(|query| self.may_connect(query));
         let goals = memory::collect(goals.map(|query| layout.tile(query.other)))?;
         let mut left = goals.len();
         if left == 0 {
-            return Ok(());
+            return Ok(0);
         }
+        let mut effort = 0;
         // The second search never advances. It serves as a set of the goals.
         self.search.with_bfs(&goals, History::Forget, |marks| {
             self.search.with_bfs(&[layout.tile(group[0].hub)], History::Forget, |bfs| {
                 self.search.flood(bfs, |tiles, depth, _| {
+                    effort += tiles.len();
                     let found =
                         tiles.iter().map(|&tile| marks.reached(tile)).filter(|tile| tile.bits != 0);
                     for goal in found.flat_map(|tile| layout.cells(tile)) {
@@ -165,6 +234,7 @@ impl Batch<'_> {
                     Ok(left > 0)
                 })
             })
-        })
+        })?;
+        Ok(effort)
     }
 }

@@ -26,7 +26,7 @@ fn on_ground(model: &Model, (from, to): (Cell, Cell)) -> bool {
 fn batch(search: &Search, with_regions: bool) -> Batch<'_> {
     let regions = LazyIndex::new(if with_regions { 0 } else { usize::MAX });
     regions.spend(1, || search.regions());
-    Batch { search, regions, four_connected: LazyIndex::new(usize::MAX) }
+    Batch { search, regions, four_connected: LazyIndex::new(usize::MAX), route_index: None }
 }
 
 #[test]
@@ -71,6 +71,33 @@ fn shared_searches_match() {
             }
         }
     });
+}
+
+#[test]
+fn only_a_long_batch_builds_the_route_index() {
+    // Rooms of 31×31 cells, with a door in each side.
+    let is_wall = |along: usize, across: usize| across % 32 == 31 && along % 32 != across % 29;
+    let kind = |Cell { row, col }| match is_wall(row, col) || is_wall(col, row) {
+        true => Kind::Wall,
+        false => Kind::Ground,
+    };
+    let terrain = crate::Terrain::from_fn(320, 320, kind).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (range, count, is_built) in [(1.0, 50, false), (1.0, 1500, true), (1.5, 1500, true)] {
+        let search = terrain.search(Reach::euclidean(range).unwrap());
+        let mut cell = || Cell::new(rng.usize(..320), rng.usize(..320));
+        let pairs: Vec<_> = (0..count).map(|_| (cell(), cell())).collect();
+        let mut queries = by_common_end(&pairs).unwrap();
+        let mut groups: Vec<_> = queries.chunk_by_mut(|a, b| a.hub == b.hub).collect();
+        let mut batch = batch(&search, false);
+        pool.install(|| batch.answer_all(&mut groups)).unwrap();
+        assert_eq!(batch.route_index.is_some(), is_built, "{count} pairs at range {range}");
+        assert_eq!(search.index_bytes(), 0);
+        for query in queries {
+            assert_eq!(query.moves, search.moves(query.hub, query.other).unwrap());
+        }
+    }
 }
 
 #[test]
