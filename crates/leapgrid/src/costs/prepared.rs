@@ -12,7 +12,7 @@ use crate::Result;
 use crate::geometry::Neighbourhood;
 use crate::grid::Cell;
 use crate::moves::{Route, each_pair};
-use crate::subgoals::{Objective, Prepared, RouteIndex};
+use crate::subgoals::{Allowance, Objective, Prepared, RouteIndex};
 use crate::terrain::Terrain;
 
 /// Between these costs, no total overflows or loses digits by underflow.
@@ -48,7 +48,8 @@ impl CostSearch {
             return terrain.prepare(objective);
         }
         if self.prepared(objective).is_none() {
-            let built = RouteIndex::build(&terrain.without_costless(costs)?, objective, u64::MAX)?;
+            let own_ground = terrain.without_costless(costs)?;
+            let built = RouteIndex::build(&own_ground, objective, Allowance::UNLIMITED)?;
             let entry = OwnGround { costs: costs.clone(), prepared: built.map(Arc::new) };
             terrain.indices().insert(objective, entry);
         }

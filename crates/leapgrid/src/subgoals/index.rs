@@ -3,9 +3,8 @@
 //!
 //! A query first tries the straight line. Otherwise it links both ends to the corners around them,
 //! searches the hierarchy, and draws straight lines between the corners of the path.
-//!
-//! Building has a budget of work, and not of time, so a map is indexed on every machine or on none.
 
+use super::allowance::{Allowance, GraphSize};
 use super::corners::Corners;
 use super::drawing::{Chains, Drawing};
 use super::objective::{Objective, Point};
@@ -15,26 +14,7 @@ use crate::grid::Cell;
 use crate::terrain::{Buffer, Terrain};
 use crate::{Result, memory};
 
-/// The largest map that is indexed. A [`Point`] and an [`Objective`]'s weights rely on these.
-const MOST_SIDE: usize = 1 << 16;
-const MOST_CELLS: u64 = 1 << 28;
-
-/// Work is counted in edges that a witness search looks at, which take 2 to 4 ns each. These are the
-/// shares of the steps before the contraction.
-const WORK_PER_WORD: u64 = 20;
-const WORK_PER_CORNER: u64 = 60;
-const WORK_PER_EDGE: u64 = 10;
-const WORK_PER_SCAN_STEP: u64 = 2;
-
-/// A low estimate of the contraction's work, for each corner and for each edge beyond those of a
-/// tree. A build that could not afford even this is given up before it begins to contract.
-const LEAST_WORK_PER_CORNER: u64 = 50;
-const LEAST_WORK_PER_CYCLE: u64 = 400;
-
-/// The most work that is spent on a map: so much for each cell of ground, and so much more.
-const WORK_PER_CELL: u64 = 150;
-const WORK_ON_ANY_MAP: u64 = 16_000_000;
-
+/// A witness search gives up after this many nodes. Few need more than 40.
 const WITNESS_EXPANSIONS: usize = 200;
 
 pub(crate) struct RouteIndex {
@@ -61,47 +41,39 @@ struct Query {
 impl Buffer for Query {}
 
 impl RouteIndex {
-    /// Indexes a terrain, unless that takes more than `most_work`, or more than its size warrants.
-    pub fn build(terrain: &Terrain, objective: Objective, most_work: u64) -> Result<Option<Self>> {
-        let (rows, cols) = (terrain.rows(), terrain.cols());
-        if rows.max(cols) > MOST_SIDE || rows as u64 * cols as u64 > MOST_CELLS {
-            return Ok(None);
-        }
-        let mut work = WORK_PER_WORD * terrain.ground().words().len() as u64;
-        let warranted = work + WORK_PER_CELL * terrain.ground_cells() + WORK_ON_ANY_MAP;
-        let most_work = most_work.min(warranted);
-        if work > most_work {
+    /// Indexes a terrain, unless that takes more than `allowance`, or more than its size warrants.
+    pub fn build(
+        terrain: &Terrain,
+        objective: Objective,
+        allowance: Allowance,
+    ) -> Result<Option<Self>> {
+        let mut size =
+            GraphSize { words: terrain.ground().words().len() as u64, ..GraphSize::default() };
+        let allowance = allowance.for_map(terrain);
+        let work_left = |size| allowance?.left_after(size);
+        if work_left(size).is_none() {
             return Ok(None);
         }
         let corners = Corners::find(terrain, objective != Objective::Steps)?;
-        let count = corners.cells().count();
-        let is_affordable = |work: u64, edges: usize| {
-            let cycles = (edges as u64).saturating_sub(count);
-            work + LEAST_WORK_PER_CORNER * count + LEAST_WORK_PER_CYCLE * cycles <= most_work
-        };
-        work += WORK_PER_CORNER * count;
-        if !is_affordable(work, 0) {
-            return Ok(None);
-        }
+        size.corners = corners.cells().count();
+        let Some(mut work) = work_left(size) else { return Ok(None) };
 
         let points = memory::collect(corners.cells().iter().map(Point::of))?;
         let mut edges = Vec::new();
         for (point, number) in points.iter().zip(0..) {
             terrain.watch().check()?;
-            let steps = corners.later_neighbours(point.cell(), terrain.walls(), |other| {
-                work += WORK_PER_EDGE;
-                memory::push(&mut edges, (number, corners.number(other)))
-            })?;
-            work += WORK_PER_SCAN_STEP * steps as u64;
-            if !is_affordable(work, edges.len()) {
-                return Ok(None);
-            }
+            let link = |other| memory::push(&mut edges, (number, corners.number(other)));
+            size.scan_steps +=
+                corners.later_neighbours(point.cell(), terrain.walls(), link)? as u64;
+            size.edges = edges.len() as u64;
+            let Some(left) = work_left(size) else { return Ok(None) };
+            work = left;
         }
 
         let octile = objective.octile();
         let apart = |from: u32, to: u32| octile(points[from as usize], points[to as usize]);
         let edges = edges.into_iter().map(|(from, to)| (from, to, apart(from, to)));
-        let budget = Budget { witness_expansions: WITNESS_EXPANSIONS, work: most_work - work };
+        let budget = Budget { witness_expansions: WITNESS_EXPANSIONS, work };
         let hierarchy = Hierarchy::build(points.len(), edges, apart, budget, terrain.watch())?;
         let Some(hierarchy) = hierarchy else { return Ok(None) };
         let ranks = hierarchy.ranks()?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::allowance::Allowance;
 use super::index::RouteIndex;
 use super::objective::Objective;
 use crate::Result;
@@ -15,7 +16,8 @@ impl Terrain {
     /// one. Other threads go on without it meanwhile.
     pub(crate) fn prepare(&self, objective: Objective) -> Result<bool> {
         if self.prepared(objective).is_none() {
-            let built: Prepared = RouteIndex::build(self, objective, u64::MAX)?.map(Arc::new);
+            let built: Prepared =
+                RouteIndex::build(self, objective, Allowance::UNLIMITED)?.map(Arc::new);
             self.indices().insert(objective, built);
         }
         Ok(self.prepared(objective).flatten().is_some())

@@ -26,7 +26,7 @@ use super::search::{SHARED_SEARCH, Search};
 use crate::geometry::Neighbourhood;
 use crate::grid::Cell;
 use crate::moves::regions::Regions;
-use crate::subgoals::RouteIndex;
+use crate::subgoals::{Allowance, RouteIndex};
 use crate::{Error, Result, memory, parallel};
 
 /// A query of the route index takes about as long as expanding this many tiles.
@@ -34,6 +34,9 @@ const INDEXED_EFFORT: usize = 500;
 
 /// Expanding a tile takes about as long as this much of the work of building the route index.
 const WORK_PER_TILE: u64 = 3;
+
+/// The most memory that a route index may take while it is built, if nobody asked for it.
+const BYTES_PER_CELL: u64 = 40;
 
 /// A search of the whole map expands each tile about this many times.
 const EXPANSIONS_PER_TILE: usize = 12;
@@ -139,8 +142,10 @@ impl Batch<'_> {
         let saving_each = self.answer_groups(&mut sample[WARM_UP..])? / (SAMPLE - WARM_UP) as u64;
         // The other threads wait for the build. One that is given up loses half the saving at most.
         let saving = saving_each * rest.len() as u64 / rayon::current_num_threads() as u64;
-        let most_work = WORK_PER_TILE * saving / 2;
-        self.route_index = match RouteIndex::build(&self.search.terrain, objective, most_work) {
+        let cells = self.search.layout.rows as u64 * self.search.layout.cols as u64;
+        let allowance =
+            Allowance { work: WORK_PER_TILE * saving / 2, bytes: BYTES_PER_CELL * cells };
+        self.route_index = match RouteIndex::build(&self.search.terrain, objective, allowance) {
             // Searching gives the same answers.
             Err(Error::OutOfMemory { .. }) => None,
             built => built?.map(Arc::new),
