@@ -49,7 +49,11 @@ export function cell(name: string, value: Cell): Cell {
 export function place(name: string, value: Place): Uint32Array {
   if (!Array.isArray(value) || typeof value[0] === "number") {
     const [row, col] = cell(name, value as Cell);
-    return Uint32Array.of(row, col);
+    // This is several times faster than `Uint32Array.of`, which shows on a short route.
+    const pair = new Uint32Array(2);
+    pair[0] = row;
+    pair[1] = col;
+    return pair;
   }
   const numbers = new Uint32Array(2 * value.length);
   for (const [index, one] of value.entries()) numbers.set(cell(name, one), 2 * index);

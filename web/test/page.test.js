@@ -114,8 +114,9 @@ task("the other examples give the command's answers", async (user) => {
       await user.page.selectOption("#entries", String(index));
       await user.settled();
       const [{ reachable, moves }] = await answerOf(user);
-      const found = problem === "maze" ? (reachable ? "YES" : "NO") : String(moves ?? -1);
-      assert.equal(found, verdict.toUpperCase());
+      assert.ok((await user.text("#entries :checked")).includes(verdict));
+      if (problem === "maze") assert.equal(reachable, !verdict.includes("cannot"));
+      else assert.equal(String(moves ?? "THERE IS NO TRY"), verdict);
     }
   }
 });
@@ -193,6 +194,16 @@ task(
   },
 );
 
+task("a text grid's own symbols get a first guess", async (user) => {
+  const grid = "------\n--XX-?\nXXXXXX\n-,----\n-,----\n";
+  const cwd = scratch();
+  writeFileSync(join(cwd, "side.txt"), grid);
+  await user.drop({ "side.txt": grid });
+  assert.equal((await agreesWithItsCommand(user, cwd)).regions, 3);
+  await user.press(", is ground");
+  assert.equal((await agreesWithItsCommand(user, cwd)).regions, 2);
+});
+
 task("paint cuts a route, on a text grid and on a level", async (user) => {
   await user.press("Paint");
   await user.stroke(
@@ -220,7 +231,6 @@ task("paint cuts a route, on a text grid and on a level", async (user) => {
 
 task("an ecologist ranks forest with a road as a wall, and downloads the results", async (user) => {
   await user.drop({ "habitat.tif": example("habitat.tif") });
-  await user.press("2 is gap");
   await user.press("1 is ground");
   await user.drop({ "bypass.geojson": example("bypass.geojson") });
   await user.choose("Use bypass.geojson as", "wall");
@@ -237,7 +247,7 @@ task("an ecologist ranks forest with a road as a wall, and downloads the results
   const out = scratch();
   const files = {
     "Table (CSV)": "--table a.csv",
-    "Raster (GeoTIFF)": "-o a.tif",
+    "For a GIS (GeoTIFF)": "-o a.tif",
     "Picture (SVG)": "--picture a.svg",
   };
   const flags = `rank habitat.tif --ground 1 --wall file:bypass.geojson --dispersal 300m --min-core 2ha --probability 0.4`;
@@ -254,7 +264,7 @@ task("an ecologist ranks forest with a road as a wall, and downloads the results
     );
   }
   assert.equal((await user.download("Picture (PNG)")).toString("latin1", 1, 4), "PNG");
-  assert.ok(JSON.parse(await user.download("Features (GeoJSON)")).features.length > 20);
+  assert.ok(JSON.parse(await user.download("For a GIS (GeoJSON)")).features.length > 20);
 });
 
 task("a folder opens its job, whose questions keep what they expect", async (user) => {

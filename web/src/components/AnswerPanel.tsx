@@ -8,6 +8,7 @@ import { tool } from "../state/tools";
 import { Exports } from "./Exports";
 import { FileButton } from "./FileButton";
 import { Icon } from "./Icon";
+import { Message } from "./Message";
 import { Report } from "./Report";
 import { counted, optionLabel, sentence } from "./words";
 
@@ -31,7 +32,9 @@ function Fault({ error: { message, option, missingFile } }: { error: LeapgridErr
   }
   return (
     <div class="message error" role="alert">
-      <p>{message}</p>
+      <p>
+        <Message text={message} />
+      </p>
       {option && optionOf(question.value, option) && (
         <button type="button" class="link" onClick={() => focusField(option)}>
           Go to {optionLabel(option)}
@@ -89,7 +92,7 @@ function Answer({ passed, warnings, lines, moreLines }: Extract<Outcome, { is: "
       </div>
       {warnings.map((warning) => (
         <p key={warning} class="message warning">
-          {warning}
+          <Message text={warning} />
         </p>
       ))}
     </>

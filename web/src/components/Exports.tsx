@@ -1,16 +1,25 @@
 // Taking the work out of the page: files to download, and the same question as a command or a job.
 
 import { useSignal } from "@preact/signals";
+import type { Ask, Question } from "leapgrid/session";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { isAnswered, outcome } from "../state/answers";
-import { download, downloadPrinted, downloadsOf, nameFor, save } from "../state/downloads";
+import {
+  type Download,
+  download,
+  downloadPrinted,
+  downloadsOf,
+  nameFor,
+  save,
+} from "../state/downloads";
 import { jobOf } from "../state/jobs";
 import { errand } from "../state/opening";
 import * as project from "../state/project";
 import { commandOf } from "../state/settings";
 import { IconButton } from "./Icon";
 import { isTable } from "./Report";
+import { sentence } from "./words";
 
 interface DialogProps {
   title: string;
@@ -66,6 +75,50 @@ function Copyable({
   );
 }
 
+interface DownloadsProps {
+  ask: Ask;
+  question: Question;
+  answer: { lines: string[]; warnings: string[] };
+}
+
+function Downloads({ ask, question, answer }: DownloadsProps) {
+  const printed: Download = {
+    option: "",
+    title: "Answer",
+    help: "All of it, as the command prints it",
+    formats: [
+      isTable(answer.lines) ? { label: "CSV", ending: ".csv" } : { label: "Text", ending: ".txt" },
+      { label: "JSON", ending: ".json" },
+    ],
+  };
+  return (
+    <ul class="downloads">
+      {[...downloadsOf(question, ask), printed].map(({ option, title, help, formats }) => (
+        <li key={option}>
+          <div>
+            <strong>{sentence(title)}</strong>
+            <p class="help">{sentence(help)}</p>
+          </div>
+          {formats.map(({ label, ending }) => (
+            <button
+              key={ending}
+              type="button"
+              aria-label={`${sentence(title)} (${label})`}
+              onClick={({ currentTarget }) => {
+                currentTarget.closest("dialog")?.close();
+                if (option) download(ask, option, ending, answer.warnings);
+                else downloadPrinted(ask, ending);
+              }}
+            >
+              {label}
+            </button>
+          ))}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function Exports() {
   const isDownloading = useSignal(false);
   const job = useSignal<string | undefined>(undefined);
@@ -83,23 +136,6 @@ export function Exports() {
   const closeJob = () => {
     job.value = undefined;
   };
-  const printed = isTable(answer?.lines ?? []) ? ".csv" : ".txt";
-  const downloads = [
-    ...downloadsOf(question, ask).map((one) => ({
-      ...one,
-      start: () => download(ask, one, answer?.warnings ?? []),
-    })),
-    {
-      label: printed === ".csv" ? "Table (CSV)" : "Answer (text)",
-      help: "The whole answer, as the command prints it",
-      start: () => downloadPrinted(ask, printed),
-    },
-    {
-      label: "Answer (JSON)",
-      help: "The same for a script, with every figure in full",
-      start: () => downloadPrinted(ask, ".json"),
-    },
-  ];
   return (
     <div class="buttons">
       <button
@@ -112,24 +148,9 @@ export function Exports() {
       <button type="button" disabled={outcome.value.is === "incomplete"} onClick={showJob}>
         Command or job…
       </button>
-      {isDownloading.value && (
+      {isDownloading.value && answer && (
         <Dialog title="Download" onClose={() => showDownloads(false)}>
-          <ul class="downloads">
-            {downloads.map(({ label, help, start }) => (
-              <li key={label}>
-                <button
-                  type="button"
-                  onClick={({ currentTarget }) => {
-                    currentTarget.closest("dialog")?.close();
-                    start();
-                  }}
-                >
-                  {label}
-                </button>
-                <span class="help">{help}</span>
-              </li>
-            ))}
-          </ul>
+          <Downloads ask={ask} question={question} answer={answer} />
         </Dialog>
       )}
       {job.value && (

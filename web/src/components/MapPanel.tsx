@@ -2,11 +2,20 @@
 
 import { useSignal } from "@preact/signals";
 import type { Setting } from "leapgrid/session";
-import { info } from "../state/answers";
+import { info, outcome } from "../state/answers";
 import type { Group, Thing } from "../state/contents";
 import { addFiles, closeOwnFiles, openJob, removeFile } from "../state/opening";
 import { COMPANIONS, extension, folderOf } from "../state/paths";
-import { ask, change, changeEntry, entry, files, question, work } from "../state/project";
+import {
+  ask,
+  change,
+  changeEntry,
+  chooseKind,
+  entry,
+  files,
+  question,
+  work,
+} from "../state/project";
 import { isKind, KINDS, kindGiven, optionOf, withKind, withOnly } from "../state/settings";
 import { FileButton } from "./FileButton";
 import { Icon, IconButton } from "./Icon";
@@ -17,6 +26,11 @@ const FIRST_ROWS = 24;
 
 function KindButtons({ thing }: { thing: Thing }) {
   const given = kindGiven(entry.value?.settings ?? [], thing.word);
+  const isGuess = thing.word === entry.value?.guessedGround;
+  // `info` reads a symbol that has no meaning as ground, though that may be the very fault.
+  const isDoubtful =
+    thing.kind === "ground" && info.value?.format === "text" && outcome.value?.is === "error";
+  const shown = given ?? (isDoubtful ? undefined : thing.kind);
   return (
     <span class="kinds">
       {KINDS.map((kind) => (
@@ -25,10 +39,8 @@ function KindButtons({ thing }: { thing: Thing }) {
           type="button"
           class={kind}
           aria-label={`${thing.label} is ${kind}`}
-          aria-pressed={kind === (given ?? thing.kind)}
-          onClick={() =>
-            change((all) => withKind(all, thing.word, kind === given ? undefined : kind))
-          }
+          aria-pressed={kind === shown}
+          onClick={() => chooseKind(thing.word, kind === given && !isGuess ? undefined : kind)}
         >
           {kind}
         </button>
@@ -104,7 +116,7 @@ function ThingRow({ thing }: { thing: Thing }) {
   );
 }
 
-function GroupList({ group: { title, things } }: { group: Group }) {
+function GroupList({ group: { title, things, isMinor } }: { group: Group }) {
   const showsAll = useSignal(false);
   const commonest = things.toSorted((a, b) => (b.count ?? 0) - (a.count ?? 0)).slice(0, FIRST_ROWS);
   const shown = showsAll.value ? things : things.filter((thing) => commonest.includes(thing));
@@ -112,7 +124,7 @@ function GroupList({ group: { title, things } }: { group: Group }) {
     showsAll.value = true;
   };
   return (
-    <details open={!title.startsWith("Values of ")}>
+    <details open={!isMinor}>
       <summary>{title}</summary>
       <ul class="things">
         {shown.map((thing) => (

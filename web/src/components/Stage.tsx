@@ -101,7 +101,7 @@ function Status() {
           ))}
         </>
       ) : (
-        TOOLS[tool.value].hint
+        picture.value?.cells && TOOLS[tool.value].hint
       )}
     </p>
   );

@@ -4,10 +4,11 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Ask, LeapgridError, Window } from "leapgrid/session";
-import { call, type Engine, type Files, stop } from "../engine/client";
+import { call, type Engine, type Files, isWorking, stop } from "../engine/client";
 import { Stopped } from "../engine/errors";
 import { fit, inView, mapSize, pointed, spot, wholeMap } from "./camera";
-import { guess, type Info } from "./contents";
+import type { Info } from "./contents";
+import { guess } from "./guess";
 import { type Picture, pictureOf } from "./pictures";
 import * as project from "./project";
 import { applying, isKind, lacking, optionOf, type Settings, without } from "./settings";
@@ -62,6 +63,11 @@ export function askAgain(): void {
   retries.value++;
 }
 
+/** Stops an answer that is taking long, for something that should not wait behind it. */
+export function giveWay(): void {
+  if (working && isWorking.value) stop();
+}
+
 /** The result of `work`, or its error. Only `Stopped` is thrown. */
 async function attempt<T>(files: Files, work: (engine: Engine) => Promise<T>) {
   try {
@@ -102,7 +108,7 @@ async function describeMap(request: Request): Promise<LeapgridError | undefined>
   const reading = JSON.stringify([request.ask.map, choices[0]]);
   if (info.value && described?.reading === reading && described.files === request.files) return;
   const { found, error } = await firstInfo(request, choices);
-  const map = `${project.opened.value} ${request.ask.map} ${found?.rows} ${found?.cols}`;
+  const map = `${project.work.value.example} ${request.ask.map} ${found?.rows} ${found?.cols}`;
   const isAnotherMap = map !== described?.map;
   described = { reading, files: request.files, map };
   batch(() => {
@@ -125,11 +131,11 @@ async function outcomeOf(request: Request): Promise<Outcome> {
 }
 
 function guessFirstSettings(found: Info): void {
-  const { question, settings, guessed } = guess(found);
-  project.completeEntry({ question, settings });
-  if (guessed.length > 0) {
-    const text = `A first guess: ${guessed.join("; ")}. Change that in the lists under Map.`;
-    project.notice.value = { text };
+  const { said, ...first } = guess(found);
+  project.completeEntry(first);
+  if (said.length > 0) {
+    const text = `A first guess: ${said.join("; ")}. Choose for yourself in the lists under Map.`;
+    project.notice.value ??= { text };
   }
 }
 

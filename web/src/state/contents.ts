@@ -1,6 +1,5 @@
 // What `info` found in a map, as lists of things that can be given a part to play.
 
-import type { Setting } from "leapgrid/session";
 import { extension, VECTORS } from "./paths";
 import type { Kind } from "./settings";
 
@@ -13,6 +12,7 @@ export interface Info {
   cell_size_m?: number;
   values: Record<string, number>;
   kinds?: Record<string, Kind>;
+  markers: Record<string, unknown>;
   layers?: Layer[];
   tile_properties?: Record<string, string[]>;
   objects?: { name: string; classes: string[] }[];
@@ -43,6 +43,8 @@ export interface Thing {
 export interface Group {
   title: string;
   things: Thing[];
+  /** Whether it is seldom needed, and so starts folded. */
+  isMinor?: boolean;
 }
 
 export function isLevel(info: Info): boolean {
@@ -92,14 +94,15 @@ function ofLevel({ layers = [], tile_properties = {}, objects = [] }: Info): Gro
   const things = [...counts].map(([label, count]) => named(label, `object:${label}`, false, count));
   const byValue = layers.map(({ name, values, value_names }) => ({
     title: `Values of ${name}`,
+    isMinor: true,
     things: Object.entries(values).map(([value, count]) =>
       named(value_names[value] ?? value, `layer:${name}#${value}`, true, count),
     ),
   }));
   return [
-    { title: "Tile properties", things: properties },
-    { title: "Objects", things },
+    { title: "Tile properties", things: properties, isMinor: properties.length > 8 },
     { title: "Layers", things: wholeLayers },
+    { title: "Objects", things },
     ...byValue,
   ];
 }
@@ -112,31 +115,4 @@ export function groupsOf(info: Info, fileNames: string[]): Group[] {
     { title: "Features", things: features },
   ];
   return all.filter(({ things }) => things.length > 0);
-}
-
-/** A first question for a map that was just opened, and what was guessed for it in words. */
-export function guess(info: Info): { question: string; settings: Setting[]; guessed: string[] } {
-  const things = groupsOf(info, []).flatMap((group) => group.things);
-  const find = (name: RegExp, isTerrain: boolean) =>
-    things.find((thing) => thing.isTerrain === isTerrain && name.test(thing.label));
-  if (isLevel(info)) {
-    const wall = find(/solid|collid|collision|wall/i, true);
-    if (!wall) return { question: "info", settings: [], guessed: [] };
-    const settings: Setting[] = [["wall", wall.word]];
-    const guessed = [`${wall.label} is wall`];
-    const start = find(/^(start|player|spawn)/i, false);
-    const goal = find(/^(exit|goal|finish)/i, false);
-    if (!start) return { question: "regions", settings, guessed };
-    settings.push(["from", start.place]);
-    guessed.push(`${start.label} is the start`);
-    if (!goal) return { question: "field", settings, guessed };
-    settings.push(["to", goal.place]);
-    return { question: "route", settings, guessed: [...guessed, `${goal.label} is the goal`] };
-  }
-  const [commonest] = things
-    .filter(({ word }) => word !== "nodata")
-    .sort((a, b) => (b.count ?? 0) - (a.count ?? 0));
-  if (info.kinds || !commonest) return { question: "regions", settings: [], guessed: [] };
-  const guessed = [`${commonest.label}, the commonest value, is ground`];
-  return { question: "regions", settings: [["ground", commonest.word]], guessed };
 }

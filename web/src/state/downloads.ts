@@ -7,12 +7,12 @@ import { stem } from "./paths";
 import { filesToRead, notice } from "./project";
 import { has } from "./settings";
 
+/** One output option, with the formats that it can write here. */
 export interface Download {
-  label: string;
-  help: string;
-  /** The option that writes it, and the end of its file's name. */
   option: string;
-  ending: string;
+  title: string;
+  help: string;
+  formats: { label: string; ending: string }[];
 }
 
 const FORMATS: Record<string, string> = {
@@ -31,21 +31,26 @@ function endings({ name, help, valueNames }: Option): string[] {
   return [implied ?? `.${name}`];
 }
 
+/** The help of these speaks of file names, and of formats that the browser lacks. */
+const REWORDED: Record<string, { title: string; help: string }> = {
+  picture: { title: "Picture", help: "The map with its title and legend, for a report" },
+  output: { title: "For a GIS", help: "The answer as a raster, or as lines or polygons" },
+  conefor: { title: "For Conefor", help: "Its files of nodes and distances" },
+};
+
 export function downloadsOf(question: Question, { settings }: Ask): Download[] {
   const options = question.options.filter(
     ({ kind, needs }) => kind === "output" && (!needs || has(settings, needs)),
   );
   options.sort((a, b) => Number(b.name === "picture") - Number(a.name === "picture"));
-  return options.flatMap((option) =>
-    endings(option).map((ending) => {
-      const format = FORMATS[ending];
-      const shape = ending === ".tif" ? "raster" : "features";
-      const what = { output: shape, geojson: "map coordinates" }[option.name] ?? option.name;
-      const label =
-        what.replace(/^./, (first) => first.toUpperCase()) + (format ? ` (${format})` : "");
-      return { label, help: option.help.replace(/\.? Repeats$/, ""), option: option.name, ending };
+  return options.map((option) => ({
+    option: option.name,
+    ...(REWORDED[option.name] ?? {
+      title: option.name.replaceAll("-", " "),
+      help: option.help.replace(/^(Also write|Write) /, ""),
     }),
-  );
+    formats: endings(option).map((ending) => ({ label: FORMATS[ending] ?? "Text", ending })),
+  }));
 }
 
 export function save(name: string, content: Blob): void {
@@ -60,7 +65,7 @@ export function nameFor({ map, question }: Ask): string {
   return `${stem(map) || "map"}-${question}`;
 }
 
-export function download(ask: Ask, { option, ending }: Download, shown: string[]): Promise<void> {
+export function download(ask: Ask, option: string, ending: string, shown: string[]): Promise<void> {
   const part = ["output", "picture"].includes(option) ? "" : `-${option}`;
   // A folder of its own keeps the name clear of the user's files.
   const folder = ".downloads/";
@@ -74,8 +79,8 @@ export function download(ask: Ask, { option, ending }: Download, shown: string[]
   });
 }
 
-/** Saves the answer as the command prints it, which for a table is CSV. */
-export function downloadPrinted(ask: Ask, ending: ".csv" | ".txt" | ".json"): Promise<void> {
+/** Saves the answer as the command prints it, which for a table is CSV, or as JSON. */
+export function downloadPrinted(ask: Ask, ending: string): Promise<void> {
   return errand(async () => {
     const content = await call(filesToRead.value, (engine) => engine.print(ending === ".json"));
     save(nameFor(ask) + ending, content);

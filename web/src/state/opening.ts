@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import type { LeapgridError } from "leapgrid/session";
 import { call, type Files } from "../engine/client";
 import { Stopped } from "../engine/errors";
-import { askAgain, outcome } from "./answers";
+import { askAgain, giveWay, outcome } from "./answers";
 import { EXAMPLES, type Example } from "./examples";
 import { entriesOfJob } from "./jobs";
 import * as paths from "./paths";
@@ -19,6 +19,7 @@ export const errands = signal(0);
 
 /** Does `work`, and shows its error if it has one. */
 export async function errand(work: () => Promise<void>): Promise<void> {
+  giveWay();
   errands.value++;
   project.notice.value = undefined;
   try {
@@ -110,8 +111,9 @@ async function withMap(before: project.Project, map: string): Promise<project.Pr
   await call(before.files, (engine) => engine.info(entry)).catch((error: LeapgridError) => {
     if (!error.missingFile) throw error;
   });
-  const { entries } = before.work;
-  const known = entries.findLastIndex((other) => other.map === map);
+  const { entries, current } = before.work;
+  const isOnIt = (other?: project.Entry) => other?.map === map;
+  const known = isOnIt(entries[current]) ? current : entries.findLastIndex(isOnIt);
   const work =
     known < 0
       ? { entries: [...entries, entry], current: entries.length }

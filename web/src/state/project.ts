@@ -5,7 +5,7 @@ import * as database from "idb-keyval";
 import type { Ask, Question } from "leapgrid/session";
 import type { Files } from "../engine/client";
 import { baseName } from "./paths";
-import { applying, type Settings } from "./settings";
+import { applying, type Kind, type Settings, withKind } from "./settings";
 
 /** One question. Its settings outlast a change of question, even those that the new one skips. */
 export interface Entry extends Ask {
@@ -13,6 +13,8 @@ export interface Entry extends Ask {
   shouldFail?: boolean;
   /** Whether its map has yet to be read, and its first settings to be guessed from that. */
   isNew?: boolean;
+  /** A raster's value that is ground only until the user chooses one. */
+  guessedGround?: string;
 }
 
 export interface Work {
@@ -162,6 +164,18 @@ export function completeEntry(changes: Partial<Entry>): void {
 
 export function change(edit: (settings: Settings) => Settings, gesture?: unknown): void {
   if (entry.value) changeEntry({ settings: edit(entry.value.settings) }, gesture);
+}
+
+/** Reads a value or a place as `kind`, or else as it is by default. */
+export function chooseKind(word: string, kind: Kind | undefined): void {
+  if (!entry.value) return;
+  let { settings, guessedGround } = entry.value;
+  if (guessedGround !== undefined && (kind === "ground" || word === guessedGround)) {
+    settings = withKind(settings, guessedGround, undefined);
+    guessedGround = undefined;
+    notice.value = undefined;
+  }
+  changeEntry({ settings: withKind(settings, word, kind), guessedGround });
 }
 
 export function undo(): void {
