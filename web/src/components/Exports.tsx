@@ -16,7 +16,7 @@ import {
 import { jobOf } from "../state/jobs";
 import { errand } from "../state/opening";
 import * as project from "../state/project";
-import { commandOf } from "../state/settings";
+import { commandOf, withOnly } from "../state/settings";
 import { IconButton } from "./Icon";
 import { isTable } from "./Report";
 import { sentence } from "./words";
@@ -75,6 +75,22 @@ function Copyable({
   );
 }
 
+function TitleInput() {
+  const typing = useRef({});
+  return (
+    <input
+      id="option-title"
+      type="text"
+      aria-label="The picture's title"
+      placeholder="A title, if you want one"
+      value={project.entry.value?.settings.findLast(([name]) => name === "title")?.[1] ?? ""}
+      onInput={({ currentTarget }) =>
+        project.change((all) => withOnly(all, "title", currentTarget.value), typing.current)
+      }
+    />
+  );
+}
+
 interface DownloadsProps {
   ask: Ask;
   question: Question;
@@ -97,7 +113,7 @@ function Downloads({ ask, question, answer }: DownloadsProps) {
         <li key={option}>
           <div>
             <strong>{sentence(title)}</strong>
-            <p class="help">{sentence(help)}</p>
+            {option === "picture" ? <TitleInput /> : <p class="help">{sentence(help)}</p>}
           </div>
           {formats.map(({ label, ending }) => (
             <button

@@ -9,7 +9,7 @@ import { isPaintedCell, withOnly, without } from "../state/settings";
 import { IconButton } from "./Icon";
 import { Slider, stopsFor } from "./Slider";
 import { listFor } from "./Suggestions";
-import { optionLabel, valueHint } from "./words";
+import { hintFor, optionLabel } from "./words";
 
 /** An option's help without its default, and that default. */
 function parted({ help }: Option): [help: string, byDefault?: string] {
@@ -36,8 +36,6 @@ function Words({ option, id, words, isFocused, onCommit }: WordsProps) {
   const isDrafted = draft.value?.of === String(words);
   const shown = valueNames.map((_, at) => (isDrafted ? draft.value?.words : words)?.[at] ?? "");
   const byDefault = option.kind === "guard" ? undefined : parted(option)[1];
-  // A default that takes a sentence to state is left to the help.
-  const hint = byDefault?.includes(",") ? "auto" : byDefault;
   const commit = () => {
     const typed = (draft.value?.words ?? shown).map((word) => word.trim() || word);
     if (typed.every(Boolean) || !typed.some(Boolean)) {
@@ -56,7 +54,7 @@ function Words({ option, id, words, isFocused, onCommit }: WordsProps) {
       }
       aria-describedby={`help-${option.name}`}
       list={listFor(option, valueName)}
-      placeholder={hint ?? valueHint(valueName)}
+      placeholder={hintFor(option.name, valueName, byDefault)}
       autocomplete="off"
       spellcheck={false}
       value={shown[at]}

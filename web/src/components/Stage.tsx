@@ -110,14 +110,17 @@ function Status() {
 export function Stage() {
   const shown = picture.value;
   const isPlot = shown && !shown.cells;
-  const needsGround = !shown && outcome.value && info.value && !info.value.kinds;
+  const needsGround = info.value && !info.value.kinds;
+  const whyEmpty = needsGround
+    ? "Under Map, choose the values that are ground."
+    : "The map cannot be shown yet. Answer says why.";
   return (
     <section class="stage" aria-label="Picture">
       <Toolbar />
       <div class="screen">
         <Viewport />
         {isPlot && <img class="plot" src={shown.marks.src} alt={shown.title} />}
-        {needsGround && <p class="empty">Under Map, choose the values that are ground.</p>}
+        {!shown && outcome.value && <p class="empty">{whyEmpty}</p>}
         {shown?.cells && (
           <div class="zoom">
             <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(2)} />

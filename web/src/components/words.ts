@@ -38,6 +38,15 @@ const VALUES: Record<string, string> = {
   VALUES: "such as 41-43,90",
 };
 
+const HINTS: Record<string, string> = {
+  // Its default depends on the other options.
+  range: "auto",
+  "jump-height": "none",
+  "cell-size": "such as 30m",
+  reproject: "auto, or EPSG:32633",
+  paint: "such as file:road.geojson=4",
+};
+
 export function sentence(text: string): string {
   return text.replace(/^./, (first) => first.toUpperCase());
 }
@@ -50,8 +59,14 @@ export function optionLabel(name: string): string {
   return OPTIONS[name] ?? sentence(name.replaceAll("-", " "));
 }
 
-export function valueHint(valueName: string): string {
-  return VALUES[valueName] ?? (valueName.length > 1 ? valueName.toLowerCase() : "");
+/** What an empty input shows: its default, or else what it takes. */
+export function hintFor(name: string, valueName: string, byDefault?: string): string {
+  return (
+    HINTS[name] ??
+    byDefault ??
+    VALUES[valueName] ??
+    (valueName.length > 1 ? valueName.toLowerCase() : "")
+  );
 }
 
 export function counted(count: number, noun: string): string {

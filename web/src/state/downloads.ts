@@ -4,7 +4,7 @@ import type { Ask, Option, Question, Setting } from "leapgrid/session";
 import { call } from "../engine/client";
 import { errand } from "./opening";
 import { stem } from "./paths";
-import { filesToRead, notice } from "./project";
+import { entry, filesToRead, notice } from "./project";
 import { has } from "./settings";
 
 /** One output option, with the formats that it can write here. */
@@ -33,7 +33,6 @@ function endings({ name, help, valueNames }: Option): string[] {
 
 /** The help of these speaks of file names, and of formats that the browser lacks. */
 const REWORDED: Record<string, { title: string; help: string }> = {
-  picture: { title: "Picture", help: "The map with its title and legend, for a report" },
   output: { title: "For a GIS", help: "The answer as a raster, or as lines or polygons" },
   conefor: { title: "For Conefor", help: "Its files of nodes and distances" },
 };
@@ -70,7 +69,8 @@ export function download(ask: Ask, option: string, ending: string, shown: string
   // A folder of its own keeps the name clear of the user's files.
   const folder = ".downloads/";
   const output: Setting = [option, folder + nameFor(ask) + part + ending];
-  const asked = { ...ask, settings: [...ask.settings, output] };
+  const titles = entry.value?.settings.filter(([name]) => name === "title" && option === "picture");
+  const asked = { ...ask, settings: [...ask.settings, output, ...(titles ?? [])] };
   return errand(async () => {
     const { files, warnings } = await call(filesToRead.value, (engine) => engine.export(asked));
     for (const [name, content] of files) save(name.slice(folder.length), content);

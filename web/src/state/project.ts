@@ -141,6 +141,7 @@ export function changeWork(next: Work, gesture?: unknown): void {
       history.value = [...history.value.slice(-MOST_UNDO_STEPS), work.value];
     }
     lastGesture = gesture;
+    notice.value = undefined;
     setWork(next);
   });
 }
@@ -173,7 +174,6 @@ export function chooseKind(word: string, kind: Kind | undefined): void {
   if (guessedGround !== undefined && (kind === "ground" || word === guessedGround)) {
     settings = withKind(settings, guessedGround, undefined);
     guessedGround = undefined;
-    notice.value = undefined;
   }
   changeEntry({ settings: withKind(settings, word, kind), guessedGround });
 }

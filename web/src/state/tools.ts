@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { info } from "./answers";
 import { hasSymbols, isLevel } from "./contents";
-import { change, changeEntry, entry, question } from "./project";
+import { change, changeEntry, entry, opened, question } from "./project";
 import { type Cell, isAt, KINDS, optionOf, without, withPaint } from "./settings";
 
 /** Each but the first is the name of the option that it sets. */
@@ -11,6 +11,11 @@ export type Tool = "move" | "from" | "to" | "guard" | "paint";
 
 export const tool = signal<Tool>("move");
 export const chosenPaint = signal("");
+
+// A first click on a new map should change nothing.
+opened.subscribe(() => {
+  tool.value = "move";
+});
 
 /** What this map's cells can be painted with, and how each is read. */
 export const paints = computed<{ value: string; label: string }[]>(() => {
