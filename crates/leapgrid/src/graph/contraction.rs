@@ -24,6 +24,9 @@ const PER_SHORTCUT_RATIO: u32 = 128;
 pub(crate) struct Budget {
     /// The nodes that a search for one witness may expand.
     pub witness_expansions: usize,
+    /// A node with over this many times the edges of the one in hand is a hub, whose edges witness
+    /// searches do not scan.
+    pub hub_ratio: usize,
     /// The work of all witness searches together, in edges looked at.
     pub work: u64,
 }
@@ -73,7 +76,7 @@ impl<W: Weight> Hierarchy<W> {
             // The degree and the level are known without a search, and often settle the matter.
             if contraction.priority(node) <= queue.least_key() {
                 watch.check()?;
-                if !contraction.find_shortcuts(node, &estimate, budget.work)? {
+                if !contraction.find_shortcuts(node, &estimate, budget)? {
                     return Ok(None);
                 }
                 if contraction.priority(node) <= queue.least_key() {
@@ -108,11 +111,17 @@ impl<W: Weight> Contraction<W> {
     /// Adds an edge at both its ends. Of two parallel edges, the shorter is kept.
     fn join(&mut self, from: u32, link: Link<W>) -> Result<()> {
         let back = Link { to: from, halves: link.halves.reversed(), ..link };
-        for (node, link) in [(from, link), (link.to, back)] {
-            let links = &mut self.graph[node as usize];
-            match links.iter_mut().find(|old| old.to == link.to) {
+        let mut ends = [(from as usize, link), (link.to as usize, back)];
+        // The shorter list mostly settles the matter, so that a hub's is seldom searched.
+        ends.sort_by_key(|&(node, _)| self.graph[node].len());
+        let mut is_new = false;
+        for (node, link) in ends {
+            let links = &mut self.graph[node];
+            let old = if is_new { None } else { links.iter_mut().find(|old| old.to == link.to) };
+            is_new = old.is_none();
+            match old {
                 Some(old) if link.weight < old.weight => *old = link,
-                Some(_) => {}
+                Some(_) => break,
                 None => memory::push(links, link)?,
             }
         }
@@ -137,21 +146,24 @@ impl<W: Weight> Contraction<W> {
     /// Lists the shortcuts that contracting `node` needs. On the way, it removes those of the
     /// node's edges that turn out to have a detour which is no longer.
     ///
-    /// Returns false if the work done passes `most_work`, or the hierarchy grows too large to number.
+    /// Returns false if the work done passes the budget, or the hierarchy grows too large to number.
     fn find_shortcuts(
         &mut self,
         node: u32,
         estimate: impl Fn(u32, u32) -> W,
-        most_work: u64,
+        budget: Budget,
     ) -> Result<bool> {
         // Searches avoid the node, so they do not miss its links.
         let mut links = std::mem::take(&mut self.graph[node as usize]);
-        links.sort_unstable_by_key(|link| (link.weight.to_key(), link.to));
+        let hub_degree = links.len().saturating_mul(budget.hub_ratio);
+        // A search scans the edges of its source. The last link is never one, so a hub goes there.
+        let is_hub = |link: &Link<W>| self.graph[link.to as usize].len() > hub_degree;
+        links.sort_unstable_by_key(|link| (is_hub(link), link.weight.to_key(), link.to));
         self.needed.clear();
         let mut first = 0;
         while first + 1 < links.len() {
             let source = links[first];
-            self.witnesses.start(&self.graph, source.to, node)?;
+            self.witnesses.start(&self.graph, source.to, node, hub_degree)?;
             for second in (first + 1..links.len()).rev() {
                 let target = links[second];
                 let through = source.weight + target.weight;
@@ -171,7 +183,7 @@ impl<W: Weight> Contraction<W> {
                     });
                 }
             }
-            if self.witnesses.work > most_work {
+            if self.witnesses.work > budget.work {
                 return Ok(false);
             }
             first += 1;

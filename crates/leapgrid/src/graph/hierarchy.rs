@@ -83,8 +83,7 @@ impl<W: Weight> Hierarchy<W> {
         Ok(ranks)
     }
 
-    /// The upward edges of a rank, as indices into [`heads`](Self::heads) and
-    /// [`weights`](Self::weights).
+    /// The upward edges of a rank, as indices into [`heads`](Self::heads).
     #[inline(always)]
     pub fn edges(&self, rank: u32) -> Range<usize> {
         self.first_edges[rank as usize] as usize..self.first_edges[rank as usize + 1] as usize
@@ -93,10 +92,6 @@ impl<W: Weight> Hierarchy<W> {
     /// The rank at the upper end of each edge.
     pub fn heads(&self) -> &[u32] {
         &self.heads
-    }
-
-    pub fn weights(&self) -> &[W] {
-        &self.weights
     }
 
     /// The higher ranks that `rank` has an edge to, each with the edge's weight.

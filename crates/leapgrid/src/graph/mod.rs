@@ -3,7 +3,6 @@
 //!
 //! `contraction` builds a `hierarchy`, with the help of `witness` searches. `upward_search` finds
 //! one path in it.
-#![allow(dead_code, reason = "the route index and ranking are about to use it")]
 
 mod contraction;
 mod hierarchy;
@@ -14,11 +13,9 @@ mod upward_search;
 mod weight;
 mod witness;
 
-#[allow(unused_imports, reason = "the route index and ranking are about to use them")]
 pub(crate) use {
     contraction::Budget,
     hierarchy::{Hierarchy, Leg},
     min_heap::MinHeap,
     upward_search::UpwardSearch,
-    weight::Weight,
 };

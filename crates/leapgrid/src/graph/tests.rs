@@ -2,11 +2,13 @@
 
 use std::fmt::Debug;
 
-use super::{Budget, Hierarchy, UpwardSearch, Weight};
+use super::weight::Weight;
+use super::{Budget, Hierarchy, UpwardSearch};
 use crate::tests::cases::{Case, check};
 use crate::{Error, Watch};
 
-const UNLIMITED: Budget = Budget { witness_expansions: usize::MAX, work: u64::MAX };
+const UNLIMITED: Budget =
+    Budget { witness_expansions: usize::MAX, hub_ratio: usize::MAX, work: u64::MAX };
 
 /// The weight of the shortest edge between each two nodes, and then of the shortest path.
 fn edges_and_distances<W: Weight>(nodes: usize, edges: &[(u32, u32, W)]) -> [Vec<Vec<W>>; 2] {
@@ -40,7 +42,11 @@ fn check_random_graph<W: Weight + Debug + Default>(case: &mut Case, weight: impl
         })
         .collect();
     let estimate = |from, to| weight(apart(from, to));
-    let budget = Budget { witness_expansions: case.pick(&[0, 2, 1000]), ..UNLIMITED };
+    let budget = Budget {
+        witness_expansions: case.pick(&[0, 2, 1000]),
+        hub_ratio: case.pick(&[0, 1, 2, usize::MAX]),
+        ..UNLIMITED
+    };
     let hierarchy = Hierarchy::build(nodes, edges.clone(), estimate, budget, &Watch::new());
     let hierarchy = hierarchy.unwrap().unwrap();
     let ranks = hierarchy.ranks().unwrap();
@@ -89,4 +95,15 @@ fn a_build_ends_when_it_is_over_budget_or_cancelled() {
     assert_eq!(build(100_000, &Watch::new()), Ok(true));
     assert_eq!(build(100, &Watch::new()), Ok(false));
     assert_eq!(build(100_000, &Watch::polling(|| true)), Err(Error::Cancelled));
+}
+
+#[test]
+fn the_work_round_a_hub_does_not_grow_with_the_square_of_its_edges() {
+    let build = |hub_ratio| {
+        let rim = (0..2000).map(|node| (node, (node + 1) % 2000, 3_u32));
+        let wheel = rim.chain((0..2000).map(|node| (node, 2000, 1 + node % 7)));
+        let budget = Budget { hub_ratio, work: 500 * 2000, ..UNLIMITED };
+        Hierarchy::build(2001, wheel, |_, _| 0, budget, &Watch::new()).unwrap().is_some()
+    };
+    assert!(build(16) && !build(usize::MAX));
 }

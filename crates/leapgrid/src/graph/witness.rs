@@ -4,6 +4,9 @@
 //! The search is A*, resumed for each further target of one source. The estimate is consistent, so
 //! the nodes that were expanded for one target stay settled for the next, and only the open list is
 //! sorted again. With an estimate of 0 this is Dijkstra's algorithm.
+//!
+//! A hub, which has far more edges than the node in hand, is not expanded. A path that ends with an
+//! edge from a hub is still found, among the target's own edges.
 
 use super::hierarchy::Halves;
 use super::min_heap::MinHeap;
@@ -27,6 +30,8 @@ pub(super) struct WitnessSearch<W> {
     reached: Vec<u32>,
     open_list: MinHeap<W>,
     avoided: u32,
+    /// A node with more edges than this is a hub.
+    hub_degree: usize,
     most_expansions: usize,
     /// The work of all searches so far, in edges looked at.
     pub work: u64,
@@ -40,18 +45,26 @@ impl<W: Weight> WitnessSearch<W> {
             reached: Vec::new(),
             open_list: MinHeap::default(),
             avoided: 0,
+            hub_degree: usize::MAX,
             most_expansions,
             work: 0,
         })
     }
 
     /// Begins a search from `source` that never passes through `avoided`.
-    pub fn start(&mut self, graph: &[Vec<Link<W>>], source: u32, avoided: u32) -> Result<()> {
+    pub fn start(
+        &mut self,
+        graph: &[Vec<Link<W>>],
+        source: u32,
+        avoided: u32,
+        hub_degree: usize,
+    ) -> Result<()> {
         for node in self.reached.drain(..) {
             self.distances[node as usize] = W::INFINITE;
             self.is_settled[node as usize] = false;
         }
         self.avoided = avoided;
+        self.hub_degree = hub_degree;
         let links = &graph[source as usize];
         self.work += links.len() as u64;
         memory::reserve(&mut self.reached, links.len() + 2)?;
@@ -82,7 +95,7 @@ impl<W: Weight> WitnessSearch<W> {
             return Ok((known <= limit).then_some(known));
         }
         // Most witnesses end with one edge from a node that has been reached, which needs no queue.
-        let last_edges = &graph[target as usize];
+        let last_edges = self.edges_to_scan(&graph[target as usize]);
         self.work += WORK_PER_EXPANSION + last_edges.len() as u64;
         let by_last_edge = |link: &Link<W>| self.distances[link.to as usize] + link.weight;
         let usable = last_edges.iter().filter(|link| link.to != self.avoided);
@@ -116,9 +129,10 @@ impl<W: Weight> WitnessSearch<W> {
                 continue;
             }
             expansions += 1;
-            self.work += WORK_PER_EXPANSION + graph[node].len() as u64;
+            let links = self.edges_to_scan(&graph[node]);
+            self.work += WORK_PER_EXPANSION + links.len() as u64;
             let so_far = self.distances[node];
-            for link in &graph[node] {
+            for link in links {
                 let distance = so_far + link.weight;
                 let known = &mut self.distances[link.to as usize];
                 if distance < *known {
@@ -134,5 +148,10 @@ impl<W: Weight> WitnessSearch<W> {
             }
         }
         Ok(None)
+    }
+
+    /// All of a node's `links`, or none if it is a hub.
+    fn edges_to_scan<'a>(&self, links: &'a [Link<W>]) -> &'a [Link<W>] {
+        if links.len() > self.hub_degree { &[] } else { links }
     }
 }

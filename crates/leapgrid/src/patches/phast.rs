@@ -22,7 +22,9 @@ use crate::graph::{Budget, Hierarchy, MinHeap};
 use crate::{Result, Watch, memory};
 
 /// The nodes that a search for one witness may expand.
-const WITNESS_EXPANSIONS: usize = 50;
+const WITNESS_EXPANSIONS: usize = 20;
+/// A mainland forest can have a link to most other cores, and witness searches must not scan those.
+const HUB_RATIO: usize = 16;
 
 /// An edge of the hierarchy, as its lower end lists it.
 #[derive(Clone, Copy, Zeroable)]
@@ -67,7 +69,7 @@ impl Sweep {
         watch: &Watch,
     ) -> Result<Option<Self>> {
         let edges = edges.iter().map(|edge| (edge.ends[0], edge.ends[1], edge.length));
-        let budget = Budget { witness_expansions: WITNESS_EXPANSIONS, work };
+        let budget = Budget { witness_expansions: WITNESS_EXPANSIONS, hub_ratio: HUB_RATIO, work };
         let hierarchy = Hierarchy::build(nodes, edges, |_, _| 0.0, budget, watch)?;
         hierarchy.map(|hierarchy| Self::of(&hierarchy, decay)).transpose()
     }

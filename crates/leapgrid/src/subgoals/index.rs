@@ -73,7 +73,7 @@ impl RouteIndex {
         let octile = objective.octile();
         let apart = |from: u32, to: u32| octile(points[from as usize], points[to as usize]);
         let edges = edges.into_iter().map(|(from, to)| (from, to, apart(from, to)));
-        let budget = Budget { witness_expansions: WITNESS_EXPANSIONS, work };
+        let budget = Budget { witness_expansions: WITNESS_EXPANSIONS, hub_ratio: usize::MAX, work };
         let hierarchy = Hierarchy::build(points.len(), edges, apart, budget, terrain.watch())?;
         let Some(hierarchy) = hierarchy else { return Ok(None) };
         let ranks = hierarchy.ranks()?;
