@@ -1,6 +1,8 @@
 """`leapgrid.dask` gives what `Terrain` does, in any chunks and on any scheduler."""
 
+import logging
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -11,6 +13,7 @@ import dask.array as da
 import numpy as np
 import pytest
 import xarray as xr
+from dask.callbacks import Callback
 from distributed import Client, LocalCluster
 
 import leapgrid
@@ -206,6 +209,31 @@ def test_a_warning_comes_once_and_points_at_the_caller():
     assert [warning.filename for warning in caught] == [__file__]
 
 
+def misaligned(value):
+    """A copy whose arrays lie at odd addresses, as they may after a trip between workers."""
+    buffers = []
+    data = pickle.dumps(value, 5, buffer_callback=buffers.append)
+    return pickle.loads(data, buffers=[memoryview(b"." + each.raw())[1:] for each in buffers])
+
+
+def test_results_of_tasks_may_be_misaligned(landscape):
+    terrain, ground, terms = landscape
+
+    def misalign(key, result, graph, state, worker):
+        state["cache"][key] = misaligned(result)
+
+    with Callback(posttask=misalign):
+        assert_as_terrain(terrain, ground, **terms)
+
+
+def test_a_terrain_and_its_arguments_may_be_misaligned():
+    ground = np.ma.masked_array([[1, 1, 1, 0, 1]], [[0, 0, 0, 0, 1]])
+    surface = leapgrid.Terrain(ground, ground == 0).with_costs(np.arange(5.0)[None])
+    copy, goals = misaligned((surface, np.array([[0, 2]])))
+    assert not goals.flags.aligned
+    assert copy.route((0, 0), goals).cost == 2
+
+
 def test_dask_is_optional():
     script = """
 import sys
@@ -249,6 +277,19 @@ def test_a_cluster_of_two_processes(landscape, client):
     terrain, ground, terms = landscape
     with dask.config.set(scheduler=client):
         assert_as_terrain(terrain, ground, **terms)
+
+
+def test_the_count_after_the_labels_does_not_redefine_their_tasks(landscape, client, caplog):
+    terrain, ground, terms = landscape
+    labels, count = leapgrid.dask.regions(ground, **terms)
+    logger = logging.getLogger("distributed.scheduler")
+    logger.addHandler(caplog.handler)
+    with dask.config.set(scheduler=client):
+        kept = client.persist(labels)
+        client.gather(client.futures_of(kept))
+        assert int(count) == terrain.regions(5)[1]
+    logger.removeHandler(caplog.handler)
+    assert "run_spec" not in caplog.text
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._labels import Frame, axes_of, flattened, is_labelled, unlabelled
 
@@ -15,6 +15,12 @@ Packed = tuple[int, int, NDArray[np.uint64]]
 Planes = tuple[Packed, Packed | None]
 
 _LEAST, _MOST = -(2**63), 2**63 - 1
+
+
+def as_native(values: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """An array that Rust can borrow. One that came from another process may be misaligned."""
+    array = np.ascontiguousarray(values, dtype)
+    return array if array.flags.aligned else array.copy()
 
 
 def as_mask(values: ArrayLike, name: str, shape: Shape | None = None) -> NDArray[np.bool_]:
@@ -88,7 +94,7 @@ def as_cells(values: ArrayLike, name: str, width: int) -> NDArray[np.int64]:
         for number in (int(array.min()), int(array.max())):
             if not _LEAST <= number <= _MOST:
                 raise IndexError(f"{name}: row or column {number} is off the map")
-    return np.ascontiguousarray(array, np.int64).reshape(-1)
+    return as_native(array, np.int64).reshape(-1)
 
 
 def as_pairs(pairs: Any) -> NDArray[np.int64]:
@@ -166,7 +172,7 @@ def as_habitat(habitat: Any, name: str, shape: Shape) -> Any:
         if labels.dtype.kind in "iu" and labels.max() > 1:
             if labels.min() < 0 or labels.max() >= 2**32:
                 raise ValueError(f"the numbers in {name} must be from 0, for no core, to 2**32 - 1")
-            return np.ascontiguousarray(labels, np.uint32)
+            return as_native(labels, np.uint32)
     return as_place(habitat, name, shape)
 
 
@@ -188,7 +194,7 @@ def as_costs(costs: ArrayLike, shape: Shape) -> float | NDArray[Any]:
     if array.shape != shape:
         raise ValueError(f"costs has shape {array.shape}, but the map's is {shape}")
     exact = (kind for kind in (np.uint8, np.float32) if np.can_cast(array.dtype, kind))
-    return np.ascontiguousarray(array, next(exact, np.float64)).reshape(-1)
+    return as_native(array, next(exact, np.float64)).reshape(-1)
 
 
 def as_length_if_any(length: float | str | None, name: str = "range") -> float | str | None:

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from . import _native
-from ._arrays import Packed, as_planes, pack, unpack
+from ._arrays import Packed, as_native, as_planes, pack, unpack
 
 Integers = NDArray[np.int64]
 
@@ -40,12 +40,11 @@ class Moves(NamedTuple):
     """The most rows or columns between the ends of a move."""
 
 
-class Block(NamedTuple):
-    """A labelled block. In its rims, a cell is a part's label, 0 for gap or -1 for wall."""
+class Rims(NamedTuple):
+    """A block's edges, a move deep. A cell is a part's label, 0 for gap or -1 for wall."""
 
     ordinal: int
-    """From 0, in reading order."""
-    parts: Integers
+    """The block's, from 0 in reading order."""
     top: NDArray[Any]
     bottom: NDArray[Any]
     left: NDArray[Any]
@@ -58,6 +57,12 @@ class Runs(NamedTuple):
     ground: Packed
     labels: NDArray[Any]
     """One for each run, in reading order."""
+
+
+class Block(NamedTuple):
+    parts: Integers
+    rims: Rims
+    runs: Runs | None
 
 
 class Summary(NamedTuple):
@@ -82,7 +87,7 @@ def label_block(
     for_table: bool,
     ground: Any,
     walls: Any = None,
-) -> tuple[Block, Runs | None]:
+) -> Block:
     """Step 1. For labels, it gives the runs too, and only the first row of each part."""
     try:
         planes, _ = as_planes(ground, walls)
@@ -99,26 +104,26 @@ def label_block(
     def rim(top: int, left: int, shape: tuple[int, int]) -> NDArray[Any]:
         return _window(found, top, left, shape).astype(narrowest)
 
-    block = Block(
+    rims = Rims(
         ordinal,
-        parts if for_table else parts[:, :1].copy(),
         top=rim(0, 0, (depth, cols)),
         bottom=rim(rows - depth, 0, (depth, cols)),
         left=rim(0, 0, (rows, width)),
         right=rim(0, cols - width, (rows, width)),
     )
     if for_table:
-        return block, None
+        return Block(parts, rims, None)
     (_, _, words), packed_walls = planes
     # A cell that is given as both is wall.
     words = words if packed_walls is None else words & ~packed_walls[2]
-    return block, Runs((rows, cols, words), found.run_labels().astype(narrowest))
+    runs = Runs((rows, cols, words), found.run_labels().astype(narrowest))
+    return Block(parts[:, :1].copy(), rims, runs)
 
 
-def link_block(moves: Moves, square: Sequence[Sequence[Block]]) -> Summary:
+def link_block(moves: Moves, block: Block, square: Sequence[Sequence[Rims]]) -> Summary:
     """Step 2, for the seams to the right of a block and below it.
 
-    `square` is that block and those to its right, below it and below right, as far as they exist.
+    `square` has its rims and those to its right, below it and below right, as far as they exist.
     """
     own, *beside = square[0]
     seams = []
@@ -131,10 +136,10 @@ def link_block(moves: Moves, square: Sequence[Sequence[Block]]) -> Summary:
         below = [(one, one.top[:, :end]) for one, end in zip(square[1], widths, strict=False)]
         seams.append([above, below])
     links = [_links(moves, seam) for seam in seams if moves.span > 0]
-    return Summary(own.parts, np.concatenate([np.empty((0, 2), np.int64), *links]))
+    return Summary(block.parts, np.concatenate([np.empty((0, 2), np.int64), *links]))
 
 
-def _links(moves: Moves, seam: list[list[tuple[Block, NDArray[Any]]]]) -> Integers:
+def _links(moves: Moves, seam: list[list[tuple[Rims, NDArray[Any]]]]) -> Integers:
     """Links that join all the parts in each region of a strip, which is a grid of rims."""
     cells = np.block([[rim for _, rim in row] for row in seam])
     is_wall = cells < 0
@@ -144,12 +149,12 @@ def _links(moves: Moves, seam: list[list[tuple[Block, NDArray[Any]]]]) -> Intege
     top = 0
     for row in seam:
         left = 0
-        for block, rim in row:
+        for owner, rim in row:
             # A run of ground lies in one part and one region, so its first cell stands for it.
             starts_run = rim > 0
             starts_run[:, 1:] &= rim[:, :-1] <= 0
             regions = strip[top : top + rim.shape[0], left : left + rim.shape[1]][starts_run]
-            ids = rim[starts_run].astype(np.int64) | block.ordinal << _LABEL_BITS
+            ids = rim[starts_run].astype(np.int64) | owner.ordinal << _LABEL_BITS
             found.append(np.stack([ids, regions]))
             left += rim.shape[1]
         top += len(row[0][1])
@@ -201,7 +206,8 @@ def fill_block(moves: Moves, ordinal: int, runs: Runs, numbering: Numbering) -> 
         # With no moves, each cell is a part.
         out[unpack(words, (rows, cols))] = numbers
     else:
-        _native.fill_runs(runs.ground, numbers[runs.labels - 1], out.reshape(-1))
+        ground = rows, cols, as_native(words)
+        _native.fill_runs(ground, numbers[runs.labels - 1], out.reshape(-1))
     return out
 
 

@@ -279,7 +279,7 @@ class Grid:
         values = np.asarray(field)
         if values.shape != self.shape:
             raise ValueError(f"field has shape {values.shape}, but the map's is {self.shape}")
-        values = values.astype(np.int32 if values.dtype.kind == "i" else np.float64, copy=False)
+        values = np.require(values, np.int32 if values.dtype.kind == "i" else np.float64, "A")
         at = as_place(cell, "cell", self._shape)
         return self._inner.next_step(values, at, as_length_if_any(range), metric)
 

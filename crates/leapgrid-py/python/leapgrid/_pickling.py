@@ -11,7 +11,7 @@ one cell if it is missing.
 from typing import Any
 
 from . import _native
-from ._arrays import as_costs
+from ._arrays import Packed, Shape, as_costs, as_native
 from ._placement import as_cell_size
 
 VERSION = 2
@@ -30,17 +30,21 @@ def state_of(terrain: _native.Terrain) -> dict[str, Any]:
     }
 
 
+def _packed(shape: Shape, words: Any) -> Packed:
+    return *shape, as_native(words)
+
+
 def restore(state: list[Any] | dict[str, Any]) -> _native.Terrain:
     if isinstance(state, list):
         state = {"version": 1, "planes": state}
     if state["version"] > VERSION:
         raise ValueError("this terrain was pickled by a later leapgrid; upgrade to load it")
     planes, *twin = (
-        ((*shape, ground), None if walls is None else (*shape, walls))
+        (_packed(shape, ground), None if walls is None else _packed(shape, walls))
         for shape, ground, walls in state["planes"]
     )
     placement = as_cell_size(state.get("cell_size")), state.get("transform"), state.get("crs")
-    nodata = None if state.get("nodata") is None else (*planes[0][:2], state["nodata"])
+    nodata = None if state.get("nodata") is None else _packed(planes[0][:2], state["nodata"])
     body = state.get("body", (1, 1))
     terrain = _native.Terrain(planes, twin[0] if twin else None, placement, nodata, body)
     if "costs" in state:

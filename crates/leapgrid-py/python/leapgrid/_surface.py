@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._answers import CostRoute, as_path
-from ._arrays import as_length, as_place, as_reals, as_starts
+from ._arrays import as_length, as_native, as_place, as_reals, as_starts
 from ._grid import Grid, Length, Metric, Place
 from ._labels import labelled
 from ._native import METRIC, RANGE_WITH_COSTS
@@ -147,7 +147,7 @@ class CostSurface(Grid):
                 raise TypeError("a set has no order, so initial cannot follow it; pass a list")
             elif values.shape not in [(), (len(cells),)]:
                 raise ValueError(f"initial has shape {values.shape}, for {len(cells)} starts")
-            values = np.ascontiguousarray(np.broadcast_to(values, len(cells)), np.float64)
+            values = as_native(np.broadcast_to(values, len(cells)), np.float64)
         return self._measures(
             self._ask(
                 "field",

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate, product
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -77,7 +77,7 @@ def regions(
     numbering = graph.add("number", (), _blocks.number_parts, summaries)
     graph.add("count", (), _blocks.count_regions, numbering)
     for ordinal, place, _ in graph.blocks():
-        runs = graph.add("runs", place, itemgetter(1), graph.key("label", *place))
+        runs = graph.add("runs", place, attrgetter("runs"), graph.key("label", *place))
         fill = partial(_blocks.fill_block, graph.moves, ordinal)
         graph.add("regions", place, fill, runs, numbering)
     labels = graph.array("regions", graph.chunks, np.int32).rechunk(grid.ground.chunks)
@@ -166,11 +166,12 @@ class _Graph:
         for ordinal, place, corner in self.blocks():
             cells = [(array.name, *place) for array in self._inputs]
             label = partial(_blocks.label_block, moves, ordinal, corner, for_table)
-            self.add("block", place, itemgetter(0), self.add("label", place, label, *cells))
+            block = self.add("label", place, label, *cells)
+            self.add("rims", place, attrgetter("rims"), block)
             rows = range(place[0], min(place[0] + 2, down))
             cols = range(place[1], min(place[1] + 2, across))
-            square = [[self.key("block", row, col) for col in cols] for row in rows]
-            self.add("link", place, partial(_blocks.link_block, moves), square)
+            square = [[self.key("rims", row, col) for col in cols] for row in rows]
+            self.add("link", place, partial(_blocks.link_block, moves), block, square)
 
     def blocks(self) -> Iterator[tuple[int, tuple[int, int], tuple[int, int]]]:
         """Each block's ordinal, its row and column among the blocks, and its first cell."""
