@@ -4,6 +4,8 @@
 //! of dots are painted in parallel. The time is linear in the cells, and each thread holds only a
 //! few rows.
 
+use std::ops::Range;
+
 use leapgrid::{Cell, Kind, Mask, Regions, Result, memory};
 use rayon::prelude::*;
 
@@ -175,6 +177,9 @@ impl<'a> Painter<'a> {
         let map_cols = self.view.terrain.cols();
         let top = rows.cells.start + y * rows.block;
         let bottom = (top + rows.block).min(rows.cells.end);
+        if rows.block * self.viewport.cols.block == 1 {
+            return self.paint_cells(top, dots);
+        }
         let band = (CELLS_PER_BAND / map_cols).max(1);
         let mut sums = vec![[0; 4]; dots.len()];
         let mut codes = Vec::new();
@@ -195,6 +200,19 @@ impl<'a> Painter<'a> {
         for (dot, sum) in dots.iter_mut().zip(sums) {
             *dot = std::array::from_fn(|channel| (sum[channel] / sum[3]) as u8);
         }
+        Ok(seen)
+    }
+
+    /// As [`paint_dots`](Self::paint_dots), where each dot is one cell and nothing is blended.
+    fn paint_cells(&self, row: usize, dots: &mut [Rgb]) -> Result<u8> {
+        let mut codes = memory::zeroed(self.view.terrain.cols())?;
+        self.encode_rows(row, &mut codes, &mut Vec::new())?;
+        let first = self.viewport.cols.cells.start;
+        let mut seen = 0;
+        self.for_each_run(row, &codes, |cols, bits, code| {
+            let (colour, _) = self.colour_and_weight(bits, code, &mut seen);
+            dots[cols.start - first..cols.end - first].fill(colour);
+        });
         Ok(seen)
     }
 
@@ -234,29 +252,40 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
-    /// Adds each cell's weighted colour, and then its weight, to the sum for its dot. Cells come
-    /// in runs that look alike, and a run's colour is worked out once.
-    fn add_row(&self, row: usize, codes: &[i32], sums: &mut [[u64; 4]]) -> u8 {
-        let cols = &self.viewport.cols;
-        let mut col = cols.cells.start;
-        let mut seen = 0;
-        while col < cols.cells.end {
+    /// Visits each run of a row's cells that look alike, with its columns, its bits and its code.
+    #[inline(always)]
+    fn for_each_run(
+        &self,
+        row: usize,
+        codes: &[i32],
+        mut visit: impl FnMut(Range<usize>, usize, i32),
+    ) {
+        let Range { start: mut col, end } = self.viewport.cols.cells;
+        while col < end {
             let (bits, alike) = self.bits_from(Cell::new(row, col));
-            let rest = &codes[col..(col + alike).min(cols.cells.end)];
-            for run in rest.chunk_by(PartialEq::eq) {
-                let addend = self.weighted_colour(bits, run[0], &mut seen);
-                let end = col + run.len();
-                let mut dot = cols.dot(col);
-                while col < end {
-                    let next = end.min(cols.cells.start + (dot + 1) * cols.block);
-                    for (sum, addend) in sums[dot].iter_mut().zip(addend) {
-                        *sum += addend * (next - col) as u64;
-                    }
-                    col = next;
-                    dot += 1;
-                }
+            for run in codes[col..(col + alike).min(end)].chunk_by(PartialEq::eq) {
+                visit(col..col + run.len(), bits, run[0]);
+                col += run.len();
             }
         }
+    }
+
+    /// Adds each cell's weighted colour, and then its weight, to the sum for its dot.
+    fn add_row(&self, row: usize, codes: &[i32], sums: &mut [[u64; 4]]) -> u8 {
+        let cols = &self.viewport.cols;
+        let mut seen = 0;
+        self.for_each_run(row, codes, |Range { start: mut col, end }, bits, code| {
+            let addend = self.weighted_colour(bits, code, &mut seen);
+            let mut dot = cols.dot(col);
+            while col < end {
+                let next = end.min(cols.cells.start + (dot + 1) * cols.block);
+                for (sum, addend) in sums[dot].iter_mut().zip(addend) {
+                    *sum += addend * (next - col) as u64;
+                }
+                col = next;
+                dot += 1;
+            }
+        });
         seen
     }
 
@@ -272,11 +301,18 @@ impl<'a> Painter<'a> {
         seen
     }
 
-    /// A cell's colour times its weight, and then its weight. A surface that shows is `seen`.
+    /// A cell's colour times its weight, and then its weight.
     #[inline]
     fn weighted_colour(&self, bits: usize, code: i32, seen: &mut u8) -> [u64; 4] {
+        let (colour, weight) = self.colour_and_weight(bits, code, seen);
+        [colour[0], colour[1], colour[2], 1].map(|n| u64::from(n) * weight)
+    }
+
+    /// A cell's colour, and how much it counts in a blend. A surface that shows is `seen`.
+    #[inline]
+    fn colour_and_weight(&self, bits: usize, code: i32, seen: &mut u8) -> (Rgb, u64) {
         let (surface, own_colour) = self.styles[bits % self.styles.len()];
-        let (colour, weight) = match self.answer(bits >= self.styles.len(), code) {
+        match self.answer(bits >= self.styles.len(), code) {
             Some(colour) if self.view.cores.is_none() => (colour, ANSWER_WEIGHT),
             // Corridors between cores are thin, so they get more weight than the cores.
             Some(colour) => (colour, if code == CORE { 2 } else { ANSWER_WEIGHT.pow(2) }),
@@ -288,8 +324,7 @@ impl<'a> Painter<'a> {
                 let is_empty = matches!(surface, Surface::Gap | Surface::NoData);
                 (own_colour, if is_empty { 1 } else { 2 })
             }
-        };
-        [colour[0], colour[1], colour[2], 1].map(|n| u64::from(n) * weight)
+        }
     }
 
     /// A cell's bit in each plane, and how many cells from it on, within its word, have the same.
