@@ -8,7 +8,9 @@ import pytest
 
 CRATES = Path(__file__).parents[2] / "crates"
 LAYERS = {
-    "leapgrid": "graph grid geometry terrain kernel subgoals moves costs patches scene play",
+    "leapgrid": (
+        "graph grid geometry terrain kernel subgoals moves costs patches scene restoration play"
+    ),
     "leapgrid-io": (
         "files text geo formats settings layers map report picture output study options "
         "questions job contest"

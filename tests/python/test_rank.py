@@ -152,3 +152,39 @@ def test_a_geopackage_holds_the_cores_their_links_and_the_candidates(tmp_path):
     numbers = land.save(tmp_path / "cores.tif", "cores", 7 * land.cores("value:1", min_core="20ha"))
     with rasterio.open(tmp_path / "cores.tif") as raster:
         assert np.array_equal(raster.read(1), numbers)
+
+
+def test_scenarios_picks_and_study_areas_are_those_of_the_command():
+    sites, district = (f"file:{EXAMPLES / name}.geojson" for name in ("sites", "district"))
+    road = f"file:{EXAMPLES / 'bypass.geojson'}=4"
+    terms = {"core_edge": "30m", "within": district}
+    ranking = leapgrid.read(HABITAT, ground=1).rank(
+        "300m",
+        scenario=[road, EXAMPLES / "habitat-2040.tif"],
+        restore=sites,
+        restore_id="name",
+        restore_as=1,
+        pick=1,
+        **terms,
+    )
+    with_road = leapgrid.read(HABITAT, ground=1, paint=road).rank("300m", **terms)
+    planted = leapgrid.read(HABITAT, ground=1, paint=f"{sites}#name=meadow=1").rank("300m", **terms)
+    for each in (ranking, pickle.loads(pickle.dumps(ranking))):
+        assert each.scenarios[0]["eca_percent"] == pytest.approx(with_road.eca_percent)
+        gained = pytest.approx(100 * (planted.pc / each.pc - 1))
+        assert each.picked == [{"candidate": "meadow", "dpc": gained}]
+        assert list(each.gains["candidate"]) == ["quarry", "meadow", "orchard", "common"]
+        changes = pd.DataFrame(each.changes)
+        assert set(changes.fate) == {"kept", "split", "merged", "lost", "new"}
+        assert changes.dpc_after.notna().all()
+    assert (with_road.scenarios, with_road.picked, with_road.changes) == ([], [], {})
+
+
+def test_an_array_is_painted_with_kinds_and_can_skip_removals():
+    woods = leapgrid.Terrain(np.array([[1, 1, 0, 1, 1]], bool))
+    ranking = woods.rank(1, restore=(0, 2), restore_as="ground", no_removals=True)
+    assert ranking.gains["dpc"] == pytest.approx([100 * (25 / 12 - 1)])
+    assert np.isnan(ranking.cores["dpc"]).all()
+    assert "dpc" not in ranking.links
+    with pytest.raises(ValueError, match="give ground, gap or wall"):
+        woods.rank(1, scenario="0,2=1")

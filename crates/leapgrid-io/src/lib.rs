@@ -62,7 +62,7 @@ pub use layers::ValueCount;
 pub use map::{Feature, GuardRecord, Map, TableFile};
 pub use map::{LayerContents, LevelContents, ObjectContents};
 pub use output::{Outputs, RasterOutput};
-pub use settings::{CostSpec, GuardSpec, PlaceSpec, ReadOptions};
+pub use settings::{CostSpec, GuardSpec, PaintSpec, PlaceSpec, ReadOptions, Scenario, Weight};
 pub use warning::{Warning, WarningKind};
 pub use wording::Dialect;
 

@@ -53,6 +53,12 @@ pub enum WarningKind {
     DatumShift,
     /// The tiles of a mosaic are read in a type in which some of their values print otherwise.
     MixedTypes,
+    /// A raster loses detail or cells when it is brought onto the map's grid.
+    Resampled,
+    /// An option gives a simpler answer than the one that was likely meant.
+    Misleading,
+    /// The work will take long.
+    Slow,
 }
 
 /// Something that the user should hear of, but that does not stop the work.

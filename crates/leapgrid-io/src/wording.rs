@@ -28,6 +28,7 @@ impl Setting {
     pub const GROUND: Self = Self("ground");
     pub const GAP: Self = Self("gap");
     pub const WALL: Self = Self("wall");
+    pub const PAINT: Self = Self("paint");
     pub const BAND: Self = Self("band");
     pub const CELL_SIZE: Self = Self("cell_size");
     pub const REPROJECT: Self = Self("reproject");

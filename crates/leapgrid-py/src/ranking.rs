@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use crate::results::{Columns, Lengths, exception, lengths};
 use crate::worker::{self, Threads};
 
-/// A ranking at one dispersal distance, whose links are yet to be weighed.
+/// A ranking at one dispersal distance, whose links and changes are yet to be weighed.
 #[pyclass(frozen)]
 pub struct Ranking {
     study: Study,
@@ -51,12 +51,23 @@ impl Ranking {
 
     fn links(&self, py: Python) -> PyResult<Columns> {
         worker::run(py, Threads::Pool, |watch| {
-            self.study
-                .watched(watch)
-                .weigh_links(&self.ranking)?
+            let has_removals = self.ranking.indices().all(study::Indices::has_removals);
+            let weighed =
+                has_removals.then(|| self.study.watched(watch).weigh_links(&self.ranking));
+            weighed
+                .transpose()?
+                .as_ref()
+                .unwrap_or(&self.ranking)
                 .link_table()?
                 .to_columns()
                 .map(Columns)
+        })
+    }
+
+    fn changes(&self, py: Python) -> PyResult<Columns> {
+        worker::run(py, Threads::Pool, |watch| {
+            let weighed = self.study.watched(watch).weigh_changes(&self.ranking)?;
+            weighed.change_table()?.to_columns().map(Columns)
         })
     }
 }

@@ -97,6 +97,10 @@ impl<'py> IntoPyObject<'py> for Columns {
             match column {
                 Column::Counts(counts) => table.set_item(name, counts.into_pyarray(py))?,
                 Column::Measures(measures) => table.set_item(name, measures.into_pyarray(py))?,
+                Column::Texts(texts) => {
+                    let array = py.import("numpy")?.getattr("array")?;
+                    table.set_item(name, array.call1((texts, "str"))?)?
+                }
                 _ => return Err(PyTypeError::new_err(format!("column {name} has no NumPy type"))),
             }
         }

@@ -69,6 +69,8 @@ mod patches;
 
 mod scene;
 
+mod restoration;
+
 mod play;
 
 #[cfg(test)]
@@ -83,6 +85,7 @@ pub use patches::{
     CoreGraph, Cores, Detail, Dispersal, Importance, Link, Patches, Ranks, SweepStep,
 };
 pub use play::{Cause, Direction, Mechanics, Play, Stuck, Verdict};
+pub use restoration::{Land, Restoration};
 pub use scene::{
     Doors, Explainer, Exploration, Guards, Habitat, MinGuard, MinRange, NoRoute, Reason, Rules,
     Scene,

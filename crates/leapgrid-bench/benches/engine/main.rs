@@ -19,6 +19,7 @@ mod prepared;
 mod processes;
 mod ranges;
 mod ranks;
+mod restoration;
 mod routes;
 mod transform;
 mod walls;
@@ -26,7 +27,7 @@ mod walls;
 /// Runs one part of the benchmark, and gives its table.
 type Section = fn() -> String;
 
-const SECTIONS: [(&str, Section); 26] = [
+const SECTIONS: [(&str, Section); 27] = [
     ("ranges", ranges::dense),
     ("text", ranges::text),
     ("sparse", ranges::sparse),
@@ -52,6 +53,7 @@ const SECTIONS: [(&str, Section); 26] = [
     ("cost-short-query", cost_routes::short_query),
     ("rank", ranks::importance),
     ("rank-threads", ranks::threads),
+    ("gains", restoration::gains),
     ("hard-cases", hard_cases::full_searches),
 ];
 

@@ -14,7 +14,7 @@ use crate::measure::{Table, figure, pool, race, target_dir, times};
 
 const REMOVALS: usize = 10;
 
-fn land_cover(name: &str) -> PathBuf {
+pub fn land_cover(name: &str) -> PathBuf {
     let maps =
         std::env::var_os("LEAPGRID_MAPS").expect("LEAPGRID_MAPS should name the public maps");
     PathBuf::from(maps).join("landcover").join(name)

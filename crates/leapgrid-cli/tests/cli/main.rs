@@ -32,3 +32,4 @@ mod tiled;
 mod usage;
 mod vectors;
 mod warnings;
+mod what_if;

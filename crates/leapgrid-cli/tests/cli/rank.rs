@@ -15,19 +15,19 @@ const COAST: &str =
     "ncols 9\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9\n2 1 1 1 -9 1 1 1 2\n";
 
 /// A column of a CSV table.
-fn column(table: &str, name: &str) -> Vec<f64> {
+pub fn column(table: &str, name: &str) -> Vec<f64> {
     let mut rows = table.lines().map(|line| line.split(',').collect::<Vec<_>>());
     let at = rows.next().unwrap().iter().position(|&own| own == name).expect(name);
     rows.map(|row| row[at].parse().unwrap()).collect()
 }
 
 #[track_caller]
-fn assert_near(found: &[f64], expected: &[f64], within: f64) {
+pub fn assert_near(found: &[f64], expected: &[f64], within: f64) {
     let is_near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= within);
     assert!(found.len() == expected.len() && is_near, "{found:?}, not {expected:?}");
 }
 
-fn numbers<const N: usize>(object: &Value, keys: [&str; N]) -> [f64; N] {
+pub fn numbers<const N: usize>(object: &Value, keys: [&str; N]) -> [f64; N] {
     keys.map(|key| object[key].as_f64().expect(key))
 }
 
@@ -199,8 +199,6 @@ fn each_feature_is_a_core_under_its_own_number() {
     assert_eq!(column(run("gaps --core-id id --nearest").exits(0), "patch_a"), [30.0, 40.0, 70.0]);
     run("rank --dispersal 2 --core-id name").fails("name");
     run("rank --dispersal 2 --table parks.geojson").fails("input");
-    let folder = folder.with("parks.geojson", features(&[(0, 1, json!("north"))]));
-    folder.run("regions map.txt --cores file:parks.geojson --core-id id").fails("whole number");
 }
 
 #[test]

@@ -80,6 +80,7 @@ fn decode_erased(
         Format::Tiled | Format::Ldtk => {
             Err(Error::invalid(format!("this {format} has layers, and no one value for a cell")))
         }
+        Format::Vector => Err(Error::invalid("features are read only from a named file")),
         Format::Memory => Err(Error::invalid("no file has the format of a terrain in memory")),
     }?;
     sidecars.complete(&mut decoded)?;

@@ -37,6 +37,9 @@ pub enum Format {
     Ldtk,
     /// No file: the map was made from a terrain.
     Memory,
+    /// The features of a GeoPackage, a shapefile, GeoJSON or a table of points, drawn on a grid: 1
+    /// inside them, and 0 outside.
+    Vector,
 }
 
 impl Format {
@@ -52,6 +55,7 @@ impl Format {
         Self::Ros,
         Self::Tiled,
         Self::Ldtk,
+        Self::Vector,
     ];
 
     /// The short name, as `--format` takes it.
@@ -68,12 +72,13 @@ impl Format {
             Self::Tiled => "tiled",
             Self::Ldtk => "ldtk",
             Self::Memory => "memory",
+            Self::Vector => "vector",
         }
     }
 
     /// Whether cells hold plain numbers, which have no default legend.
     pub(crate) fn is_numeric(self) -> bool {
-        matches!(self, Self::Csv | Self::EsriAscii | Self::GeoTiff)
+        matches!(self, Self::Csv | Self::EsriAscii | Self::GeoTiff | Self::Vector)
     }
 
     pub(crate) fn is_level(self) -> bool {
@@ -200,6 +205,7 @@ impl FromStr for Format {
             "ros" | "yaml" | "yml" => Self::Ros,
             "tiled" | "tmx" | "tmj" | "world" => Self::Tiled,
             "ldtk" | "ldtkl" => Self::Ldtk,
+            "vector" => Self::Vector,
             _ => {
                 let known: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
                 let known = known.join(", ");
@@ -224,6 +230,7 @@ impl fmt::Display for Format {
             Self::Tiled => "Tiled map",
             Self::Ldtk => "LDtk project",
             Self::Memory => "terrain in memory",
+            Self::Vector => "vector file",
         })
     }
 }

@@ -123,7 +123,7 @@ impl Default for Decoded {
 }
 
 impl Decoded {
-    pub(super) fn with_cells<T>(self, cells: T) -> Decoded<T> {
+    pub(crate) fn with_cells<T>(self, cells: T) -> Decoded<T> {
         let Self { georef, bands, scaling, has_mask, files, warnings, flipped, .. } = self;
         Decoded { cells, georef, bands, scaling, has_mask, files, warnings, flipped }
     }

@@ -78,7 +78,7 @@ impl Ask {
     pub fn run(&self, files: Arc<dyn Files>, front: &mut dyn Frontend) -> Result<bool> {
         let plan = self.plan(&files, Checks::LeaveCostsToTheStudy)?;
         let mut outputs = Outputs::in_files(files, inputs_of([&plan])?);
-        let reply = plan.answer(None, Purpose::Print, &mut outputs, front)?;
+        let reply = plan.answer(None, plan.printing(false), &mut outputs, front)?;
         outputs.prepare()?;
         unless_closed(reply.print(plan.wants_json(), front))?;
         outputs.commit().map(|()| reply.report.passed())
@@ -178,6 +178,11 @@ pub(super) fn unless_closed(printed: Result<()>) -> Result<()> {
 impl Plan {
     pub fn wants_json(&self) -> bool {
         self.shared.json
+    }
+
+    /// The purpose of an answer that is printed, where the whole job may be `in_json`.
+    pub fn printing(&self, in_json: bool) -> Purpose {
+        if in_json || self.wants_json() { Purpose::Json } else { Purpose::Print }
     }
 
     fn writes_files(&self) -> bool {

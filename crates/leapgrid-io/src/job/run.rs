@@ -16,7 +16,7 @@ use super::resolve::{Job, Step, in_ask};
 use crate::files::{Files, is_stdin};
 use crate::options::{Given, OptionSpec, Value};
 use crate::output::Outputs;
-use crate::questions::{Frontend, Purpose};
+use crate::questions::Frontend;
 use crate::study::ONLY_IN_PLAY;
 use crate::wording::{count, printable};
 use crate::{Error, Result, Warning, WarningKind};
@@ -79,7 +79,8 @@ impl Job {
         for task in &tasks {
             let prefix = (!is_alone).then(|| task.map.display().to_string());
             let mut front = Relay { front, prefix, joins_lines: false, has_line_ended: false };
-            let reply = task.plan.answer(None, Purpose::Print, &mut outputs, &mut front);
+            let reply =
+                task.plan.answer(None, task.plan.printing(as_json), &mut outputs, &mut front);
             let reply = reply.map_err(|error| task.locate_while_working(error))?;
             outputs.prepare()?;
             unless_closed(match as_json {
@@ -231,7 +232,7 @@ fn check_inputs(tasks: &[Task<'_>], files: &dyn Files) -> Result<Vec<PathBuf>> {
             let (kind, cause) = match files.exists(path) {
                 false if has_backslash(path) => (NotFound, "there is no such file; write / for \\"),
                 false => (NotFound, "there is no such file"),
-                true if setting.0 != "map" && files.list(path).is_ok() => {
+                true if !["map", "scenario"].contains(&setting.0) && files.list(path).is_ok() => {
                     (IsADirectory, "this is a folder")
                 }
                 true => continue,

@@ -76,8 +76,9 @@ impl Sink for BitSink<'_> {
 
     fn take_symbols(&self, symbols: Symbols, decode: DecodeSymbols<'_>) -> Result<Classified> {
         let mut grid = SymbolGrid::new(symbols, self.0)?;
+        let brushes = self.0.paints.iter().map(|paint| grid.brush(paint)).collect::<Result<_>>()?;
         decode(&mut grid)?;
-        Ok(Classified { has_symbols: true, ..grid.finish() })
+        Ok(Classified { has_symbols: true, brushes, ..grid.finish() })
     }
 }
 

@@ -36,7 +36,9 @@ impl Counts {
     ) -> Result<Classified> {
         let nodata_cells = self.nodata;
         let mid_greys = self.mid_greys;
-        let mut grid = Classified { planes, nodata_cells, mid_greys, ..Classified::default() };
+        let brushes = legend.brushes();
+        let mut grid =
+            Classified { planes, nodata_cells, mid_greys, brushes, ..Classified::default() };
         let Some(limit) = legend.listed_values else { return Ok(grid) };
         if self.histogram.is_inexact {
             let message = "the raster has millions of different values, so a count may be too low";

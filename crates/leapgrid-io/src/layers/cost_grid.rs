@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use leapgrid::{Costs, Mask, Place, memory};
+use leapgrid::{Cell, Costs, Mask, Place, memory};
 use rustc_hash::FxHashMap;
 
 use super::warp::Warp;
@@ -31,8 +31,8 @@ enum Cells {
 
 impl CostGrid {
     pub fn new(rows: usize, cols: usize) -> Result<Self> {
-        let cells =
-            Cells::Palette(memory::zeroed(rows * cols)?, vec![UNASSIGNED], FxHashMap::default());
+        let classes = FxHashMap::from_iter([(UNASSIGNED.to_bits(), 0)]);
+        let cells = Cells::Palette(memory::zeroed(rows * cols)?, vec![UNASSIGNED], classes);
         Ok(Self { rows, cols, cells })
     }
 
@@ -79,13 +79,23 @@ impl CostGrid {
         }
     }
 
+    /// A cell's number, if it has been given one.
+    pub fn at(&self, cell: Cell) -> Option<f64> {
+        Some(self.get(cell.row * self.cols + cell.col)).filter(|cost| !cost.is_nan())
+    }
+
+    /// Gives a cell a cost, or takes it away.
+    pub fn set_at(&mut self, cell: Cell, cost: Option<f64>) -> Result<()> {
+        let position = cell.row * self.cols + cell.col;
+        self.set(position..position + 1, cost.unwrap_or(UNASSIGNED))
+    }
+
     /// Gives `cost` to a place's cells, or with `keeps_assigned` only to those that have no cost
     /// yet.
     pub fn paint(&mut self, place: &Place, cost: f64, keeps_assigned: bool) -> Result<()> {
         for cell in place.iter() {
-            let position = cell.row * self.cols + cell.col;
-            if !keeps_assigned || self.get(position).is_nan() {
-                self.set(position..position + 1, cost)?;
+            if !keeps_assigned || self.at(cell).is_none() {
+                self.set_at(cell, Some(cost))?;
             }
         }
         Ok(())
@@ -111,7 +121,7 @@ impl CostGrid {
 
     /// How many cells of `ground` have no cost yet.
     pub fn count_unassigned(&self, ground: &Mask) -> usize {
-        ground.iter().filter(|cell| self.get(cell.row * self.cols + cell.col).is_nan()).count()
+        ground.iter().filter(|&cell| self.at(cell).is_none()).count()
     }
 
     /// Gives `cost` to the cells that have none yet.

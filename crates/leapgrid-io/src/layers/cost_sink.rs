@@ -44,6 +44,8 @@ pub(crate) struct CostNotes {
     pub not_ground: Vec<String>,
     /// Values that a rule makes gap.
     pub gaps: Vec<String>,
+    /// The cost of each paint's value, if a rule gives it one.
+    pub of_paints: Vec<Option<f64>>,
 }
 
 impl Sink for CostSink<'_> {
@@ -168,17 +170,22 @@ impl<T: Sample> Painter<'_, T> {
         Ok(())
     }
 
-    fn finish(self) -> Result<CostNotes> {
+    fn finish(mut self) -> Result<CostNotes> {
         let Self { legend, rows, .. } = self;
         if rows != self.cost_grid.rows {
             return Err(changed());
         }
-        let seen = sorted(&self.seen, T::compare_raw);
         let mut painted = CostNotes::default();
+        for &(value, _) in &legend.paints {
+            let cost = self.cost_of(value);
+            painted.of_paints.push(cost);
+            self.has_nodata |= value.is_none();
+            self.seen.extend(value.map(|value| (value.to_raw(), cost)));
+        }
+        let seen = sorted(&self.seen, T::compare_raw).into_iter();
         let nodata = self.has_nodata.then(|| (None, self.cost_of(None)));
-        for (value, cost) in
-            seen.into_iter().map(|(raw, cost)| (Some(T::from_raw(raw)), cost)).chain(nodata)
-        {
+        let values = seen.map(|(raw, cost)| (Some(T::from_raw(raw)), cost)).chain(nodata);
+        for (value, cost) in values.filter(|&(value, _)| !legend.is_painted_over(value)) {
             let is_named = self.rules.iter().flatten().any(|rule| rule.0.holds(value));
             match (legend.kind(value), cost) {
                 (Kind::Ground, None) => painted.unnamed.push(legend.label(value)),

@@ -2,9 +2,10 @@
 
 use leapgrid::Kind;
 
+use super::planes::{self, Brush, FIRST_PLACE, plane_of};
 use crate::formats::bits::Span;
 use crate::formats::{FREE, Meaning, Number, OCCUPIED, Sample};
-use crate::settings::{NODATA, ReadOptions, Values};
+use crate::settings::{NODATA, PaintSpec, ReadOptions, Values};
 use crate::wording::{Dialect, Setting, Wording};
 use crate::{Error, Result};
 
@@ -81,6 +82,28 @@ fn parse(
     Ok((ranges, nodata))
 }
 
+/// The stored number that a paint's value stands for, or `None` for nodata.
+#[inline(never)]
+fn painted_number(paint: &PaintSpec, meaning: Meaning<'_>) -> Result<Option<Number>> {
+    let is_one = |values: &Values| {
+        values.spans.iter().all(|span| span.0 == span.1) && !paint.value.contains(',')
+    };
+    let Some(values) = Values::parse(&paint.value).ok().filter(is_one) else {
+        return Err(paint.refusal("give one number or colour, or nodata"));
+    };
+    if values.nodata {
+        return Ok(None);
+    }
+    let ranges = meaning.ranges(values).map_err(|error| paint.refusal(error.message()))?;
+    match (ranges.first(), meaning) {
+        (Some((number, _)), Meaning::Indexed(palette)) if number.float >= palette.len() as f64 => {
+            Err(paint.refusal(&format!("the image holds values from 0 to {}", palette.len() - 1)))
+        }
+        (Some(&(number, _)), _) => Ok(Some(number)),
+        (None, _) => Err(paint.refusal("the image cannot hold that colour")),
+    }
+}
+
 /// The cells that one option names.
 pub(super) struct Selection<T> {
     pub spans: Vec<Span<T>>,
@@ -119,6 +142,8 @@ pub(super) struct Legend<'a, T> {
     pub gap: Selection<T>,
     pub wall: Selection<T>,
     pub places: Vec<Selection<T>>,
+    /// Each paint's value, where `None` is nodata, and which of the places it paints over.
+    pub paints: Vec<(Option<T>, Option<usize>)>,
     /// Whether a cell that no option names is ground or wall by its brightness, instead of gap.
     pub by_brightness: bool,
     /// Whether a cell that no option names is ground, as long as it turns out to have a cost.
@@ -150,6 +175,7 @@ impl<'a, T: Sample> Legend<'a, T> {
             places: places
                 .map(|text| Selection::new(&|_, text| format!("value:{text}"), &[text], meaning))
                 .collect::<Result<_>>()?,
+            paints: Vec::new(),
             by_brightness: matches!(meaning, Meaning::Indexed(_) | Meaning::Colours)
                 && !options.names_ground(),
             by_cost: matches!(meaning, Meaning::Numbers)
@@ -167,7 +193,60 @@ impl<'a, T: Sample> Legend<'a, T> {
                 return Err(named_twice([first.0, second.0], &legend.label(value)));
             }
         }
+        for paint in &options.paints {
+            let is_replaced = |values: &String| paint.replaced_values() == Some(values);
+            legend
+                .paints
+                .push((legend.painted(paint)?, options.value_places.iter().position(is_replaced)));
+        }
         Ok(legend)
+    }
+
+    /// A paint's value as the file would store it, or `None` if that is nodata.
+    fn painted(&self, paint: &PaintSpec) -> Result<Option<T>> {
+        let Some(number) = painted_number(paint, self.meaning)? else { return Ok(None) };
+        match T::span(number, number).filter(|span| span.0.to_f64().is_finite()) {
+            Some((value, _))
+                if self.nodata.is_some_and(|(low, high)| low <= value && value <= high) =>
+            {
+                Ok(None)
+            }
+            Some((value, _)) => Ok(Some(value)),
+            None => {
+                let [least, most] = [f64::NEG_INFINITY, f64::INFINITY].map(Number::float);
+                Err(paint.refusal(&match T::span(least, most).filter(|_| T::NUMBERS.is_none()) {
+                    Some((least, most)) => {
+                        format!(
+                            "the raster holds whole numbers from {} to {}",
+                            least.label(),
+                            most.label()
+                        )
+                    }
+                    None => "the raster holds no number that large".to_owned(),
+                }))
+            }
+        }
+    }
+
+    /// How each paint's value is read.
+    pub fn brushes(&self) -> Vec<Brush> {
+        let brush = |&(value, _): &(Option<T>, _)| {
+            let kind = self.kind(value);
+            let places =
+                self.places.iter().zip(FIRST_PLACE..).filter(|(place, _)| place.holds(value));
+            let own = plane_of(kind).into_iter().chain(value.is_none().then_some(planes::NODATA));
+            let planes = own.chain(places.map(|(_, plane)| plane)).collect();
+            Brush { label: self.label(value), kind, planes, marker: None }
+        };
+        self.paints.iter().map(brush).collect()
+    }
+
+    /// Whether paint leaves no cell with `value`, where `None` is nodata.
+    pub fn is_painted_over(&self, value: Option<T>) -> bool {
+        self.paints.iter().fold(false, |is_gone, &(painted, replaced)| {
+            painted != value
+                && (is_gone || replaced.is_some_and(|place| self.places[place].holds(value)))
+        })
     }
 
     /// Free is ground and occupied is wall, unless an option names it.

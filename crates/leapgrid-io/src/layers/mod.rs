@@ -19,7 +19,7 @@ pub(crate) use bit_sink::BitSink;
 pub(crate) use cost_grid::{CostGrid, GAP};
 pub(crate) use cost_sink::{CostNotes, CostSink, Rule};
 pub use planes::ValueCount;
-pub(crate) use planes::{Classified, FIRST_PLACE, GROUND, NODATA, WALLS};
+pub(crate) use planes::{Brush, Classified, FIRST_PLACE, GROUND, NODATA, WALLS};
 pub(crate) use rasteriser::Rasteriser;
 pub(crate) use size_sink::SizeSink;
 pub(crate) use symbols::listed;

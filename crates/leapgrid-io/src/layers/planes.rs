@@ -25,6 +25,27 @@ pub(crate) struct Classified {
     pub markers: BTreeMap<char, Vec<Cell>>,
     pub values: Vec<ValueCount>,
     pub warnings: Vec<Warning>,
+    /// For each of the options' paints.
+    pub brushes: Vec<Brush>,
+}
+
+/// How a painted value is read.
+pub(crate) struct Brush {
+    /// The value as a legend would name it.
+    pub label: String,
+    pub kind: Kind,
+    /// The planes that hold the cells of this value.
+    pub planes: Vec<usize>,
+    pub marker: Option<char>,
+}
+
+/// The plane that holds the cells of a kind. Gap has none.
+pub(super) fn plane_of(kind: Kind) -> Option<usize> {
+    match kind {
+        Kind::Ground => Some(GROUND),
+        Kind::Wall => Some(WALLS),
+        Kind::Gap => None,
+    }
 }
 
 /// One value of a map, how often it stands there, and how it is read.

@@ -9,9 +9,9 @@ use fearless_simd::{Level, dispatch};
 use leapgrid::{Cell, Kind, memory};
 
 use super::legend::named_twice;
-use super::planes::{Classified, FIRST_PLACE, GROUND, Planes, ValueCount, WALLS};
+use super::planes::{Brush, Classified, FIRST_PLACE, Planes, ValueCount, plane_of};
 use crate::formats::{Line, SymbolRows, Symbols, bits};
-use crate::settings::ReadOptions;
+use crate::settings::{PaintSpec, ReadOptions};
 use crate::wording::{Dialect, Setting, Wording};
 use crate::{Error, Result, Warning, WarningKind};
 
@@ -91,7 +91,9 @@ impl<'a> SymbolGrid<'a> {
                 legend.entry(symbol).or_insert(kind);
             }
         }
-        for &symbol in &options.costed_symbols {
+        let replaced =
+            options.paints.iter().filter_map(PaintSpec::replaced_values).flat_map(listed);
+        for symbol in options.costed_symbols.iter().copied().chain(replaced) {
             legend.entry(symbol).or_insert(Kind::Ground);
         }
         Ok(Self {
@@ -206,13 +208,19 @@ impl<'a> SymbolGrid<'a> {
             })));
         }
         let kind = known.unwrap_or(Kind::Ground);
-        planes.extend(match kind {
-            Kind::Ground => Some(GROUND),
-            Kind::Wall => Some(WALLS),
-            Kind::Gap => None,
-        });
+        planes.extend(plane_of(kind));
         let marker = (is_named || is_lone).then_some(Marker { is_named, cells: Vec::new() });
         Ok(Symbol { symbol, kind, planes, marker, count: 0 })
+    }
+
+    /// How a paint's symbol is read.
+    pub fn brush(&self, paint: &PaintSpec) -> Result<Brush> {
+        let Ok(symbol) = paint.value.parse() else {
+            return Err(paint.refusal("a cell of a text map holds one symbol"));
+        };
+        let Symbol { kind, planes, marker, .. } =
+            self.meaning(symbol).map_err(|error| error.about(paint.setting))?;
+        Ok(Brush { label: paint.value.clone(), kind, planes, marker: marker.map(|_| symbol) })
     }
 
     pub fn finish(mut self) -> Classified {

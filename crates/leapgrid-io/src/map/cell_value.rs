@@ -6,7 +6,7 @@ use leapgrid::Cell;
 
 use super::loaded::Map;
 use crate::Result;
-use crate::formats::{self, Source};
+use crate::formats::Source;
 use crate::layers::ValueSink;
 use crate::settings::ReadOptions;
 
@@ -24,13 +24,17 @@ impl Map {
     }
 
     fn raster_value_at(&self, cell: Cell, options: &ReadOptions) -> Result<Option<String>> {
+        let mut paints = options.paints.iter().zip(&self.painted);
+        if let Some((paint, _)) = paints.rfind(|(_, cells)| cells.iter().any(|own| own == cell)) {
+            return Ok(Some(paint.value.clone()));
+        }
         let Some((path, cell)) = self.files.first().zip(self.cell_in_file(cell)?) else {
             return Ok(None);
         };
         let sink = ValueSink { cell, options, value: OnceCell::new() };
-        let source = Source::open(&*self.storage, path)?;
+        let file = Source::open_map(&*self.storage, path)?;
         // Success is an error too, by which the sink stops the decoder.
-        drop(formats::decode(&source, self.format, options.band, &self.watch, &sink));
+        drop(self.cells_in(&file).decode(&self.watch, &sink));
         Ok(sink.value.into_inner())
     }
 

@@ -1,14 +1,15 @@
 //! Builds a map's costs by applying each source of costs in order, so that a later one wins.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use leapgrid::{Costs, Kind, Place};
+use leapgrid::{Costs, Kind, Place, memory};
 
+use super::cell_source::CellSource;
 use super::cost_table;
 use super::loaded::Map;
 use super::other_raster::off_the_map;
-use crate::formats::{self, Decoded, Source};
+use crate::formats::{self, Decoded};
 use crate::geo::Frame;
 use crate::layers::{CostGrid, CostNotes, CostSink, GAP, Rule, SizeSink, Warp, listed};
 use crate::settings::{CostSource, CostSpec, NamedCost, PlaceSpec, ReadOptions};
@@ -70,9 +71,9 @@ impl CostPlan {
     pub fn apply(
         &self,
         map: &mut Map,
-        source: &Source<'_>,
+        source: &CellSource<'_>,
         options: &ReadOptions,
-        painted_ground: &Place,
+        overlaid_ground: &Place,
     ) -> Result<()> {
         let (base, steps) = self.base_and_steps();
         if let (Some(cost), []) = (base, steps) {
@@ -87,9 +88,14 @@ impl CostPlan {
             |step: &CostSource| matches!(step, CostSource::Named(_) | CostSource::OwnValues);
         for steps in steps.chunk_by(|a, b| is_by_value(a) && is_by_value(b)) {
             if let [CostSource::Raster(path)] = steps {
-                paint_raster(&mut cost_grid, path, map).map_err(|e| e.in_file(path.display()))?;
+                let notes = paint_raster(&mut cost_grid, path, map)?;
+                map.warnings.extend(notes.warnings);
+                map.warnings.extend(notes.is_finer.then(|| finer_costs().in_file(path.display())));
+                map.files.extend(notes.files);
             } else if let [CostSource::Place(place, cost)] = steps {
-                cost_grid.paint(&map.place_with_notes(place)?, *cost, false)?;
+                let cells = map.place_with_notes(place)?;
+                cost_grid.paint(&cells, *cost, false)?;
+                map.note_barrier(Setting::COST, place, cells);
             } else {
                 let painted = paint_by_value(&mut cost_grid, steps, map, source, options)?;
                 notes = CostNotes {
@@ -104,7 +110,7 @@ impl CostPlan {
         let has_raster = steps.iter().any(is_raster);
         let rest = base.unwrap_or(if names_ground && !has_raster { 1.0 } else { GAP });
         if rest == GAP {
-            cost_grid.paint(painted_ground, 1.0, true)?;
+            cost_grid.paint(overlaid_ground, 1.0, true)?;
         }
         if rest == GAP && has_raster {
             map.warnings.extend(uncovered(cost_grid.count_unassigned(terrain.ground())));
@@ -173,11 +179,11 @@ impl CostPlan {
 }
 
 /// Paints the `steps` that go by the map's own values or symbols.
-fn paint_by_value(
+pub(super) fn paint_by_value(
     cost_grid: &mut CostGrid,
     steps: &[CostSource],
     map: &Map,
-    source: &Source<'_>,
+    source: &CellSource<'_>,
     options: &ReadOptions,
 ) -> Result<CostNotes> {
     let mut rules = Vec::new();
@@ -193,9 +199,20 @@ fn paint_by_value(
     let stored = map.stored.as_ref().map(|stored| &stored.frame);
     let paint = |cost_grid: &mut CostGrid| {
         let sink = CostSink { cost_grid: RefCell::new(cost_grid), rules: &rules, legend: options };
-        Ok(formats::decode(source, map.format, Some(map.band), &map.watch, &sink)?.cells)
+        Ok(source.decode(&map.watch, &sink)?.cells)
     };
-    Ok(paint_from(stored, cost_grid, map, paint)?.0)
+    // A painted cell must not take the cost of the value that it has in the file.
+    let painted_cells = || map.painted.iter().flat_map(Place::iter);
+    let before =
+        memory::collect(painted_cells().filter_map(|cell| Some((cell, cost_grid.at(cell)?))))?;
+    let notes = paint_from(stored, cost_grid, map, paint)?.0;
+    for (cells, &cost) in map.painted.iter().zip(&notes.of_paints) {
+        cells.iter().try_for_each(|cell| cost_grid.set_at(cell, cost))?;
+    }
+    for (cell, cost) in before {
+        cost_grid.set_at(cell, cost_grid.at(cell).or(Some(cost)))?;
+    }
+    Ok(notes)
 }
 
 /// Runs `paint` on the grid, or on a temporary one in another `frame` that is then resampled onto
@@ -219,8 +236,7 @@ fn paint_symbols(cost_grid: &mut CostGrid, rules: &[Rule<'_>], map: &Map) -> Res
         let Rule::Named(NamedCost { values, cost, .. }) = rule else { continue };
         let mut is_ground = true;
         for cell in map.place(&PlaceSpec::Values(values.clone()))?.iter() {
-            let position = cell.row * cost_grid.cols + cell.col;
-            cost_grid.set(position..position + 1, *cost)?;
+            cost_grid.set_at(cell, Some(*cost))?;
             is_ground &= map.terrain.kind(cell) == Some(Kind::Ground);
         }
         let symbols: Vec<_> = listed(values).iter().map(char::to_string).collect();
@@ -234,30 +250,64 @@ fn paint_symbols(cost_grid: &mut CostGrid, rules: &[Rule<'_>], map: &Map) -> Res
     Ok(painted)
 }
 
-fn paint_raster(cost_grid: &mut CostGrid, path: &Path, map: &mut Map) -> Result<()> {
-    let Decoded { cells: (rows, cols), georef, files, warnings, .. } =
+/// What came of laying another raster's values on a map's grid.
+pub(super) struct RasterNotes {
+    pub warnings: Vec<Warning>,
+    pub files: Vec<PathBuf>,
+    /// Whether its cells are so much smaller than the map's that most are never sampled.
+    pub is_finer: bool,
+}
+
+/// Gives each cell the value of the raster at `path`, unless that is nodata.
+pub(super) fn paint_raster(
+    cost_grid: &mut CostGrid,
+    path: &Path,
+    map: &Map,
+) -> Result<RasterNotes> {
+    let Decoded { cells: (rows, cols), georef, files, mut warnings, .. } =
         formats::decode_file(&*map.storage, path, &map.watch, &SizeSink)?;
-    map.warnings.extend(warnings);
-    map.files.extend(files);
     let paint = |cost_grid: &mut CostGrid| {
-        let rules = &[Rule::OwnValues];
         let legend = &ReadOptions::new();
-        formats::decode_file(
-            &*map.storage,
-            path,
-            &map.watch,
-            &CostSink { cost_grid: RefCell::new(cost_grid), rules, legend },
-        )
+        let sink =
+            CostSink { cost_grid: RefCell::new(cost_grid), rules: &[Rule::OwnValues], legend };
+        formats::decode_file(&*map.storage, path, &map.watch, &sink)
     };
-    let frame = map.frame_of_other(rows, cols, &georef)?;
-    if let Some(frame) = &frame {
-        let warning = map.frame_or_cells()?.shift_warning(frame.crs.as_deref())?;
-        map.warnings.extend(warning.map(|warning| warning.in_file(path.display())));
-    }
-    match (paint_from(frame.as_ref(), cost_grid, map, paint)?.1, frame) {
-        (true, Some(frame)) => Err(off_the_map(&frame, &map.frame_or_cells()?)),
-        _ => Ok(()),
-    }
+    let mut lay = || {
+        let Some(frame) = map.frame_of_other(rows, cols, &georef)? else {
+            return paint(cost_grid).map(|_| false);
+        };
+        let own = map.frame_or_cells()?;
+        let shift = own.shift_warning(frame.crs.as_deref())?;
+        warnings.extend(shift.map(|warning| warning.in_file(path.display())));
+        match paint_from(Some(&frame), cost_grid, map, paint)?.1 {
+            true => Err(off_the_map(&frame, &own)),
+            false => is_finer(&frame, &own),
+        }
+    };
+    let is_finer = lay().map_err(|error| error.in_file(path.display()))?;
+    Ok(RasterNotes { warnings, files, is_finer })
+}
+
+/// Whether the middle cell of `map` has the area of at least two cells of `raster`.
+fn is_finer(raster: &Frame, map: &Frame) -> Result<bool> {
+    let locator = raster.locator_for(map)?;
+    let [col, row] = map.middle();
+    let corners = [[col, row], [col + 1.0, row], [col, row + 1.0]];
+    let [Some(a), Some(b), Some(c)] = corners.map(|at| locator.locate(map.point(at))) else {
+        return Ok(false);
+    };
+    Ok(((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs() >= 2.0)
+}
+
+fn finer_costs() -> Warning {
+    let message = Wording::of(|say| {
+        format!(
+            "these costs are finer than the map, and each cell takes the one at its centre, so a thin \
+             barrier may be missed; to use them all, make this file the map, with {}",
+            say.given(Setting::COST, "values")
+        )
+    });
+    Warning::new(WarningKind::Resampled, message)
 }
 
 fn no_cost(values: &[String]) -> Option<Warning> {

@@ -32,7 +32,7 @@ impl Map {
     ) -> Result<Self> {
         let georef = Georef::given(transform, crs)?;
         let scale = georef.scale(cell_size.map(Length::as_cell_size).transpose()?);
-        let mut map = Self { scale, georef, stored: None, ..self };
+        let mut map = Self { scale, georef, stored: None, origin: None, ..self };
         map.warnings.retain(|warning| warning.kind() != WarningKind::Distortion);
         map.warnings.extend(map.distortion_warnings(cell_size.is_some()));
         Ok(map)

@@ -11,6 +11,7 @@ use super::loaded::Map;
 use crate::formats::vector::{self, FeatureSink, Geometry, LayerInfo};
 use crate::geo::{Extent, Frame, Locator, is_local};
 use crate::layers::Rasteriser;
+use crate::settings::PlaceSpec;
 use crate::wording::{MENTIONED_VALUES, excerpt, listing};
 use crate::{Error, ErrorKind, Result, Warning, WarningKind};
 
@@ -52,7 +53,7 @@ impl Feature {
     }
 }
 
-fn field<'a>(fields: &'a [(String, String)], name: &str) -> Option<&'a str> {
+pub(super) fn field<'a>(fields: &'a [(String, String)], name: &str) -> Option<&'a str> {
     let alike = || fields.iter().find(|field| field.0.eq_ignore_ascii_case(name));
     fields.iter().find(|field| field.0 == name).or_else(alike).map(|field| field.1.as_str())
 }
@@ -99,6 +100,22 @@ impl Map {
         rasteriser.finish()?.map(drop).ok_or(picked)
     }
 
+    /// Whether some feature of `place` reaches more than a cell past the map's edge.
+    pub(crate) fn is_overhung_by(&self, place: &PlaceSpec) -> Result<bool> {
+        let PlaceSpec::File { path, part } = place else { return Ok(false) };
+        let size = [self.terrain.cols(), self.terrain.rows()].map(|side| side as f64);
+        let is_near =
+            |at: &[f64; 2]| (0..2).all(|axis| (-1.0..=size[axis] + 1.0).contains(&at[axis]));
+        let mut overhangs = false;
+        if vector::is_vector(&*self.storage, path) {
+            self.pick(path, part.as_deref(), &mut |_, copies| {
+                overhangs |= !copies.iter().any(|shape| shape.points.iter().all(is_near));
+                Ok(())
+            })?;
+        }
+        Ok(overhangs)
+    }
+
     pub(crate) fn rasteriser(&self) -> Rasteriser<'_> {
         Rasteriser::new(self.terrain.rows(), self.terrain.cols(), &self.watch)
     }
@@ -107,14 +124,7 @@ impl Map {
     /// report if the features turn out to cover no cell.
     fn pick(&self, path: &Path, part: Option<&str>, take: &mut Take<'_>) -> Result<Error> {
         let frame = self.frame_or_cells()?;
-        let (layer, filter) = match part.map(|part| (part, part.split_once('='))) {
-            None => (None, None),
-            Some((layer, None)) => (Some(layer), None),
-            Some((_, Some((name, value)))) => match name.split_once('#') {
-                Some((layer, name)) => (Some(layer), Some(Filter::new(name, value))),
-                None => (None, Some(Filter::new(name, value))),
-            },
-        };
+        let Selector { layer, filter } = Selector::new(part);
         let mut picker =
             Picker { frame: &frame, layer, filter, take, current: None, seen: Seen::default() };
         vector::read(&*self.storage, path, &mut picker)
@@ -129,6 +139,26 @@ impl Map {
         let warnings = warnings.map(|warning| warning.in_file(path.display()));
         self.file_warnings.keep(path, part, warnings.collect());
         Ok(picker.why_nothing().in_file(path.display()))
+    }
+}
+
+/// The features of a file that the part after its `#` picks.
+pub(super) struct Selector<'a> {
+    pub layer: Option<&'a str>,
+    pub filter: Option<Filter<'a>>,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(part: Option<&'a str>) -> Self {
+        let Some((name, value)) = part.and_then(|part| part.split_once('=')) else {
+            return Self { layer: part, filter: None };
+        };
+        match name.split_once('#') {
+            Some((layer, name)) => {
+                Self { layer: Some(layer), filter: Some(Filter::new(name, value)) }
+            }
+            None => Self { layer: None, filter: Some(Filter::new(name, value)) },
+        }
     }
 }
 

@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use leapgrid::{Cell, Costs, Mask, Place, Terrain, Watch};
 
+use super::cell_source::Drawing;
 use super::file_warnings::FileWarnings;
 use crate::files::Storage;
 use crate::formats::Format;
 use crate::formats::level::Level;
 use crate::geo::{Frame, Georef, Scale, Transform};
 use crate::layers::ValueCount;
-use crate::settings::PlaceSpec;
+use crate::settings::{PlaceSpec, ReadOptions};
+use crate::wording::Setting;
 use crate::{Error, Result, Warning};
 
 /// A terrain read from a file, with what is needed to make sense of places and lengths on it.
@@ -43,6 +45,12 @@ pub struct Map {
     pub(crate) value_places: Vec<(String, Place)>,
     /// The rasters that were named as places when it was read.
     pub(crate) raster_places: Vec<(PlaceSpec, Place)>,
+    /// The cells of each paint that it was read with.
+    pub(crate) painted: Vec<Place>,
+    pub(crate) barriers: Vec<Barrier>,
+    /// `None` if it came from no file, or has been changed since.
+    pub(crate) origin: Option<Arc<Origin>>,
+    pub(crate) drawing: Option<Arc<Drawing>>,
     pub(crate) file_warnings: FileWarnings,
     pub(crate) values: Vec<ValueCount>,
     pub(crate) level: Option<Arc<Level>>,
@@ -56,6 +64,21 @@ pub struct Map {
     /// Where the files of its places and tables are found.
     pub(crate) storage: Storage,
     pub(crate) watch: Watch,
+}
+
+/// How a map was read, so that it can be read again with other paint.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub path: PathBuf,
+    pub options: ReadOptions,
+}
+
+/// A place that an option made wall or gap, or gave a cost, without changing its cells' values.
+#[derive(Clone, Debug)]
+pub(crate) struct Barrier {
+    pub setting: Setting,
+    pub place: PlaceSpec,
+    pub cells: Place,
 }
 
 /// The grid of a map's file.
@@ -80,6 +103,10 @@ impl Map {
             markers: BTreeMap::new(),
             value_places: Vec::new(),
             raster_places: Vec::new(),
+            painted: Vec::new(),
+            barriers: Vec::new(),
+            origin: None,
+            drawing: None,
             file_warnings: FileWarnings::default(),
             stored: None,
             values: Vec::new(),
@@ -194,6 +221,13 @@ impl Map {
             Transform::new([corner[0], cell[0], 0.0, corner[1], 0.0, cell[1]])
         });
         self.transform().or(pixels).unwrap_or(Transform::IDENTITY)
+    }
+
+    /// The cells of a place on it, as a mask.
+    pub(crate) fn mask_of(&self, place: &Place) -> Result<Mask> {
+        let mut mask = Mask::new(self.terrain.rows(), self.terrain.cols())?;
+        place.iter().try_for_each(|cell| mask.insert(cell))?;
+        Ok(mask)
     }
 
     /// The width of a cell in metres, or an error that says why there is none and what to do.

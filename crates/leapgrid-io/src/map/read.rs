@@ -1,32 +1,30 @@
-//! Reads a [`Map`]: detects the format, decodes and classifies the cells, reprojects them, and then
-//! paints places and costs.
+//! Reads a [`Map`]: detects the format, decodes and classifies the cells, and reprojects them. It
+//! then applies paint, lays places over the legend, and adds costs.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use leapgrid::{Kind, Mask, Place, Terrain};
 
+use super::cell_source::CellSource;
 use super::costs::CostPlan;
-use super::file_warnings::FileWarnings;
-use super::level;
-use super::loaded::Map;
-use super::reproject::reproject;
+use super::loaded::{Map, Origin};
+use super::reproject::Layers;
+use super::{level, vector_map};
 use crate::files::is_stdin;
+use crate::formats::vector::is_vector;
 use crate::formats::{self, Decoded, Format, Source};
 use crate::geo::Length;
 use crate::layers::{self, BitSink, Classified, FIRST_PLACE, GROUND, NODATA, WALLS};
-use crate::settings::{self, ReadOptions, Values};
+use crate::settings::{self, PaintSpec, PlaceSpec, ReadOptions, Values};
 use crate::wording::{MENTIONED_VALUES, Setting, Wording};
-use crate::{Error, Result, Warning, WarningKind};
+use crate::{Error, ErrorKind, Result, Warning, WarningKind};
 
 impl Map {
     /// Reads the file at `path`, the Tiled maps in a folder, or a folder's rasters as one mosaic.
     /// GeoTIFFs and mosaics are decoded on rayon's current thread pool.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        Source::open_map(&*options.storage, path)
-            .and_then(|source| read(&source, options))
-            .map_err(|error| error.in_file(path.display()))
+        open(path.as_ref(), options, None)
     }
 
     /// Reads standard input to its end, holding it in memory meanwhile.
@@ -44,104 +42,179 @@ impl Map {
 
     /// Reads a file's content.
     pub fn from_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
-        read(&Source::from_bytes(bytes), options)
+        read(&Source::from_bytes(bytes), options, None)
+    }
+
+    /// The map that the same options make of the file at `path`, on this one's grid.
+    pub(crate) fn read_other(&self, path: &Path) -> Result<Self> {
+        let Some(origin) = &self.origin else {
+            return Err(Error::invalid(
+                "another map is read as the first was, so the first must come straight from a file",
+            ));
+        };
+        open(path, &origin.options.clone().watch(&self.watch), Some(self))
+    }
+
+    /// The same map with more paint.
+    pub(crate) fn repainted(&self, paint: PaintSpec) -> Result<Self> {
+        const NO_FILE: &str = "this map did not come straight from a file";
+        if let Some(origin) = &self.origin {
+            return open(
+                &origin.path,
+                &origin.options.clone().paint(paint).watch(&self.watch),
+                Some(self),
+            );
+        } else if self.costs.is_some() {
+            return Err(paint.refusal(&format!("{NO_FILE}, so no value has a cost")));
+        }
+        let mut map = Self { warnings: Vec::new(), ..self.clone() };
+        map.paint_kinds(&[paint], NO_FILE).map(|()| map)
     }
 }
 
-fn read(source: &Source<'_>, options: &ReadOptions) -> Result<Map> {
-    let given_cell_size = options.cell_size.map(Length::as_cell_size).transpose()?;
-    let format = format_of(source, options)?;
-    if options.level.is_some() && !format.is_level() {
+/// With `onto`, the result has the grid of that map.
+fn open(path: &Path, options: &ReadOptions, onto: Option<&Map>) -> Result<Map> {
+    let map =
+        Source::open_map(&*options.storage, path).and_then(|source| read(&source, options, onto));
+    let map = map.map_err(|error| error.in_file(path.display()))?;
+    Ok(Map {
+        origin: Some(Arc::new(Origin { path: path.to_owned(), options: options.clone() })),
+        ..map
+    })
+}
+
+fn read(file: &Source<'_>, options: &ReadOptions, onto: Option<&Map>) -> Result<Map> {
+    options.cell_size.map(Length::as_cell_size).transpose()?;
+    let format = format_of(file, options)?;
+    let mut source = CellSource { file, format, band: options.band, drawing: None };
+    if format.is_level() {
+        return read_level(&source, options, onto);
+    } else if let (Format::Vector, Some(path)) = (format, file.path()) {
+        source.drawing = Some(Arc::new(vector_map::draw(path, options, onto)?));
+    } else if options.level.is_some() {
         let message = format!(
             "only a world of LDtk or Tiled has levels to pick from, and this is a {format}"
         );
         return Err(Error::invalid(message).about(Setting::LEVEL));
-    } else if format.is_level() {
-        return painted(
-            level::read(source, format, options)?,
-            source,
-            CostPlan::new(options)?,
-            options,
-        );
     }
-    let plan = CostPlan::new(options)?;
-    let asked_places = options.value_places.len();
-    let announced =
-        plan.as_ref().filter(|_| format.has_symbols()).map(|plan| plan.announce(options.clone()));
-    let options = announced.as_ref().unwrap_or(options);
+    let mut map = read_raster(&source, options, onto)?;
+    if !options.paints.is_empty() && !map.values.is_empty() && map.stored.is_none() {
+        map.recount_values(options, &|options| read_raster(&source, options, onto))?;
+    }
+    Ok(map)
+}
+
+fn read_level(source: &CellSource<'_>, options: &ReadOptions, onto: Option<&Map>) -> Result<Map> {
+    let map = level::read(source.file, source.format, options)?;
+    if let Some(first) = onto {
+        first.frame_of_other(map.terrain.rows(), map.terrain.cols(), &map.georef)?;
+    }
+    finish(map, source, CostPlan::new(options)?, options)
+}
+
+fn read_raster(source: &CellSource<'_>, asked: &ReadOptions, onto: Option<&Map>) -> Result<Map> {
+    let format = source.format;
+    let plan = CostPlan::new(asked)?;
+    let options = &for_decoding(asked, format, plan.as_ref(), onto.is_some());
     let has_legend = !format.is_numeric()
         || options.names_ground()
         || plan.is_some()
-        || options.paints.iter().any(|paint| paint.0 == Kind::Ground);
+        || options.overlays.iter().any(|overlay| overlay.0 == Kind::Ground);
     if !has_legend && options.listed_values.is_none() {
-        return Err(no_legend(&values_present(source, format, options)?));
+        return Err(no_legend(&values_present(source, options)?));
     }
-    let Decoded { cells: mut grid, mut georef, bands, files, warnings, flipped, .. } =
-        read_grid(source, format, options)?;
+    let Decoded { cells: mut grid, georef, bands, files, warnings, flipped, .. } =
+        read_grid(source, options)?;
     grid.warnings.extend(warnings);
     let note = flipped.note(|value| options.names(value));
     grid.warnings.extend(note.map(|note| Warning::new(WarningKind::FlippedTile, note)));
     let (rows, cols) = (grid.planes.rows, grid.planes.cols);
-
     if grid.mid_greys * 100 >= rows as u64 * cols as u64 {
-        grid.warnings.push(mid_grey_warning(&values_present(source, format, options)?));
+        grid.warnings.push(mid_grey_warning(&values_present(source, options)?));
     }
-    let planes = (0..grid.planes.words.len()).map(|plane| grid.planes.take(plane));
-    let mut planes = planes.collect::<Result<Vec<_>>>()?;
-    let mut stored = None;
-    if let Some(to) = &options.reprojection {
-        let done =
-            reproject(&mut planes, (rows, cols), &mut georef, to, options, &mut grid.warnings);
-        stored = Some(done.map_err(|error| error.about(Setting::REPROJECT))?);
-        grid.nodata_cells = planes[NODATA].as_ref().map_or(0, Mask::count);
-    }
-    let ground = planes[GROUND].take().map_or_else(|| Mask::new(rows, cols), Ok)?;
-    let terrain = Terrain::new(ground, planes[WALLS].take())?.watched(&options.watch);
 
-    let path = source.path();
-    let files = path.map(Path::to_owned).into_iter().chain(files).collect();
-    let map = Map {
-        costs: None,
-        terrain,
+    let planes = (0..grid.planes.words.len()).map(|plane| grid.planes.take(plane));
+    let planes = planes.collect::<Result<Vec<_>>>()?;
+    let mut layers = Layers { planes, rows, cols, georef, stored: None, warnings: grid.warnings };
+    if let Some(first) = onto {
+        layers.move_onto(first, options)?;
+    } else if let Some(to) = options.reprojection.as_ref().filter(|_| source.drawing.is_none()) {
+        layers.reproject(to, options).map_err(|error| error.about(Setting::REPROJECT))?;
+    }
+    let Layers { mut planes, rows, cols, georef, stored, warnings } = layers;
+
+    let path = source.file.path();
+    let mut map = Map {
         name: path.and_then(Path::file_name).map(|name| name.display().to_string()),
         format,
         has_legend,
-        value_places: value_places(&mut planes[FIRST_PLACE..], options, &mut grid.warnings),
-        raster_places: Vec::new(),
-        file_warnings: FileWarnings::default(),
-        nodata: planes[NODATA].take().filter(|_| options.keep_nodata).map(Arc::new),
-        nodata_cells: grid.nodata_cells,
-        warnings: grid.warnings,
+        warnings,
         markers: grid.markers,
         values: grid.values,
-        level: None,
+        drawing: source.drawing.clone(),
         band: options.band.unwrap_or(1),
         bands,
-        scale: georef.scale(given_cell_size),
+        scale: georef.scale(options.cell_size.map(Length::as_cell_size).transpose()?),
         georef,
         stored,
-        files,
+        files: path.map(Path::to_owned).into_iter().chain(files).collect(),
         storage: options.storage.clone(),
         watch: options.watch.clone(),
+        // Paint needs the grid to find its places on. The terrain follows from the painted planes.
+        ..Map::from_terrain(Terrain::new(Mask::new(rows, cols)?, None)?)
     };
-    drop(planes);
-    let mut map = painted(map, source, plan, options)?;
-    map.value_places.truncate(asked_places);
+    map.paint_planes(&mut planes, &grid.brushes, options)?;
+    let ground = planes[GROUND].take().map_or_else(|| Mask::new(rows, cols), Ok)?;
+    map.terrain = Terrain::new(ground, planes[WALLS].take())?.watched(&options.watch);
+    let nodata = planes[NODATA].take();
+    map.nodata_cells = match options.keep_nodata {
+        true => nodata.as_ref().map_or(0, Mask::count),
+        false => grid.nodata_cells,
+    };
+    map.nodata = nodata.filter(|_| asked.keep_nodata).map(Arc::new);
+    map.keep_value_places(planes.split_off(FIRST_PLACE), options, asked);
+    let mut map = finish(map, source, plan, options)?;
+    map.value_places.truncate(asked.value_places.len());
     Ok(map)
 }
 
+/// The options, with all that the decoder must collect for costs, paint and resampling.
+fn for_decoding(
+    asked: &ReadOptions,
+    format: Format,
+    plan: Option<&CostPlan>,
+    is_moved: bool,
+) -> ReadOptions {
+    let is_by_value =
+        |place: &&PlaceSpec| matches!(place, PlaceSpec::Marker(_) | PlaceSpec::Values(_));
+    let painted = asked.paints.iter().filter_map(PaintSpec::place).filter(is_by_value);
+    let mut options = painted.fold(asked.clone(), ReadOptions::place);
+    // Paint and resampling change how many cells are nodata, so they have to be counted anew.
+    options.keep_nodata |= is_moved || asked.reprojection.is_some() || !asked.paints.is_empty();
+    match plan {
+        Some(plan) if format.has_symbols() => plan.announce(options),
+        None if format == Format::Vector && !asked.names_ground() && !asked.names(1.0) => {
+            options.ground("1")
+        }
+        _ => options,
+    }
+}
+
 /// The map with the options' places and costs laid over it.
-fn painted(
+fn finish(
     mut map: Map,
-    source: &Source<'_>,
+    source: &CellSource<'_>,
     plan: Option<CostPlan>,
     options: &ReadOptions,
 ) -> Result<Map> {
     map.files.extend(options.files());
     map.read_noted_places(&options.noted_places)?;
-    let painted_ground = map.paint(options)?;
+    let overlaid_ground = map.lay_overlays(options)?;
+    if map.level.is_some() {
+        map.paint_kinds(&options.paints, "a cell of a level has no one value")?;
+    }
     if let Some(plan) = plan {
-        plan.apply(&mut map, source, options, &painted_ground)?;
+        plan.apply(&mut map, source, options, &overlaid_ground)?;
     }
     map.warnings
         .extend(map.distortion_warnings(options.cell_size.is_some() && map.stored.is_none()));
@@ -194,19 +267,29 @@ fn format_of(source: &Source<'_>, options: &ReadOptions) -> Result<Format> {
     let symbols: Vec<char> = symbols.flat_map(|text| layers::listed(text)).collect();
     match options.format {
         Some(format) => Ok(format),
-        None => Format::of(source, &symbols),
+        None => Format::of(source, &symbols).or_else(|error| as_features(source, options, error)),
     }
 }
 
-fn read_grid(
-    source: &Source<'_>,
-    format: Format,
-    options: &ReadOptions,
-) -> Result<Decoded<Classified>> {
-    // Resampling changes how many cells are nodata, so they have to be counted anew.
-    let options =
-        &options.clone().keep_nodata(options.keep_nodata || options.reprojection.is_some());
-    let decoded = formats::decode(source, format, options.band, &options.watch, &BitSink(options))?;
+/// For a file that is no raster: it is a map if it holds features, and a cell size is given.
+fn as_features(source: &Source<'_>, options: &ReadOptions, error: Error) -> Result<Format> {
+    let has_features = source.path().is_some_and(|path| is_vector(source.files(), path));
+    if error.kind() != ErrorKind::Unsupported || !has_features {
+        return Err(error);
+    }
+    options.cell_size.map(|_| Format::Vector).ok_or_else(|| {
+        Error::unsupported(Wording::of(|say| {
+            let size = say.given(Setting::CELL_SIZE, "30m");
+            format!(
+                "{}. To make a map of its features, give a cell size, such as {size}",
+                error.message()
+            )
+        }))
+    })
+}
+
+fn read_grid(source: &CellSource<'_>, options: &ReadOptions) -> Result<Decoded<Classified>> {
+    let decoded = source.decode(&options.watch, &BitSink(options))?;
     match decoded.cells.planes.rows {
         0 => Err(Error::malformed("the file holds no cells")),
         _ => Ok(decoded),
@@ -215,10 +298,9 @@ fn read_grid(
 
 /// Lists a file's commonest values for a message. Counting is slower than classifying, so it is a
 /// separate pass that runs only when a message needs it.
-fn values_present(source: &Source<'_>, format: Format, options: &ReadOptions) -> Result<String> {
-    let counting = ReadOptions { band: options.band, ..ReadOptions::new() };
-    let counting = counting.watch(&options.watch).count_values(MENTIONED_VALUES + 1);
-    let (nodata, mut values): (Vec<_>, Vec<_>) = read_grid(source, format, &counting)?
+fn values_present(source: &CellSource<'_>, options: &ReadOptions) -> Result<String> {
+    let counting = ReadOptions::new().watch(&options.watch).count_values(MENTIONED_VALUES + 1);
+    let (nodata, mut values): (Vec<_>, Vec<_>) = read_grid(source, &counting)?
         .cells
         .values
         .into_iter()
@@ -231,18 +313,23 @@ fn values_present(source: &Source<'_>, format: Format, options: &ReadOptions) ->
     Ok(entries.join(", ") + more)
 }
 
-fn value_places(
-    planes: &mut [Option<Mask>],
-    options: &ReadOptions,
-    warnings: &mut Vec<Warning>,
-) -> Vec<(String, Place)> {
-    let mut places = Vec::new();
-    for (cells, values) in planes.iter_mut().map(Option::take).zip(&options.value_places) {
-        if cells.is_none() {
-            let message = format!("no cell of the map holds value:{values}");
-            warnings.push(Warning::new(WarningKind::EmptyPlace, message));
+impl Map {
+    /// Keeps a plane for each `value:` place of `options`. One that only paint names is meant to end
+    /// up empty, and any other gives a warning.
+    fn keep_value_places(
+        &mut self,
+        planes: Vec<Option<Mask>>,
+        options: &ReadOptions,
+        asked: &ReadOptions,
+    ) {
+        for (cells, values) in planes.into_iter().zip(&options.value_places) {
+            let is_replaced =
+                asked.paints.iter().any(|paint| paint.replaced_values() == Some(values));
+            if cells.is_none() && (!is_replaced || asked.value_places.contains(values)) {
+                let message = format!("no cell of the map holds value:{values}");
+                self.warnings.push(Warning::new(WarningKind::EmptyPlace, message));
+            }
+            self.value_places.push((values.clone(), cells.map(Place::from).unwrap_or_default()));
         }
-        places.push((values.clone(), cells.map(Place::from).unwrap_or_default()));
     }
-    places
 }

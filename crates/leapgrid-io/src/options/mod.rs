@@ -12,7 +12,9 @@ mod value;
 
 pub(crate) use declare::{Field, Given, Needs, Options, Reader, blame, options};
 pub use parse::METRIC_NAMES;
-pub(crate) use parse::{CoreSource, Export, List, Output, Prefix, Probability, Queries, Reals};
+pub(crate) use parse::{
+    CellValue, CoreSource, Export, List, Output, Prefix, Probability, Queries, Reals,
+};
 pub(crate) use play::Play;
 pub(crate) use shared::{
     COSTS, Cores, Costs, Ends, LIMITS_COST, OUTPUT, Shared, measuring_gaps, paints,

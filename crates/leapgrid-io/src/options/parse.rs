@@ -16,7 +16,7 @@ use crate::files::is_stdin;
 use crate::formats::Format;
 use crate::geo::{AreaSpec, Length, Reprojection};
 use crate::report::Conefor;
-use crate::settings::{CostSpec, GuardSpec, PlaceSpec};
+use crate::settings::{CostSpec, GuardSpec, PaintSpec, PlaceSpec, Scenario, Weight};
 use crate::study::{self, Exported, GapWidth, PortalFields, Site};
 use crate::wording::Setting;
 use crate::{Error, Result, Warning};
@@ -119,6 +119,7 @@ macro_rules! from_text {
 
 from_text! {
     String: ValueKind::Text => |text| Ok(text.to_owned());
+    CellValue: ValueKind::Notation => |text| Ok(CellValue(text.to_owned()));
     usize: ValueKind::Count => |text| number(text, "a whole number, 0 or more");
     NonZeroUsize: ValueKind::Count => |text| number(text, "a whole number, 1 or more");
     f64: ValueKind::Number => |text| number(text, "a number");
@@ -283,7 +284,7 @@ impl Parse for CoreSource {
 /// Values of the map or a place, to be made ground, gap or wall.
 pub(crate) struct LegendEntry {
     pub text: String,
-    /// Where it stands among the options, since a place is painted over those before it.
+    /// Where it stands among the options, since a place is laid over those before it.
     pub position: usize,
 }
 
@@ -311,7 +312,7 @@ impl Parse for LegendEntry {
         if matches!(value, Value::Word(_)) && text.strip_prefix("--").is_some_and(is_flag) {
             return Err(Error::invalid("that is an option, and the values are missing"));
         }
-        if PlaceSpec::is_paint(&text) {
+        if PlaceSpec::is_overlay(&text) {
             let place = PlaceSpec::parse(&text, reader.files)?;
             reader.note_file_of(&place);
         }
@@ -333,6 +334,44 @@ impl Parse for CostSpec {
         Ok(cost)
     }
 }
+
+impl Parse for PaintSpec {
+    const KIND: ValueKind = ValueKind::Text;
+
+    fn parse(value: &Value, reader: &mut Reader<'_>) -> Result<Self> {
+        let paint = PaintSpec::parse(&text(value)?, reader.files)?;
+        paint.place().inspect(|place| reader.note_file_of(place));
+        Ok(Self { setting: reader.setting, ..paint })
+    }
+}
+
+impl Parse for Scenario {
+    const KIND: ValueKind = ValueKind::Notation;
+
+    fn parse(value: &Value, reader: &mut Reader<'_>) -> Result<Self> {
+        let scenario = Scenario::parse(&text(value)?, reader.files)?;
+        let Self::Map(path) = &scenario else {
+            return Parse::parse(value, reader).map(Self::Paint);
+        };
+        reader.note_input(path);
+        Ok(scenario)
+    }
+}
+
+impl Parse for Weight {
+    const KIND: ValueKind = ValueKind::Text;
+
+    fn parse(value: &Value, reader: &mut Reader<'_>) -> Result<Self> {
+        let weight = text(value)?.parse()?;
+        if let Self::Raster(path) = &weight {
+            reader.note_input(path);
+        }
+        Ok(weight)
+    }
+}
+
+/// One value of a map: a number, a colour, a symbol or a kind.
+pub(crate) struct CellValue(pub String);
 
 /// A file to read, or `-` for standard input.
 pub(crate) struct Input(pub PathBuf);

@@ -8,8 +8,8 @@ use super::spec::{Audience, OptionSpec, flag, takes};
 use crate::formats::Format;
 use crate::geo::{AreaSpec, Length, Reprojection};
 use crate::map::Map;
-use crate::settings::{CostSpec, ReadOptions};
-use crate::study::{GapWidth, Query, RuleSet, Site, Study, defaults};
+use crate::settings::{CostSpec, PaintSpec, PlaceSpec, ReadOptions};
+use crate::study::{GapWidth, Parcels, Query, RuleSet, Site, Study, defaults};
 use crate::wording::Setting;
 use crate::{Error, Result, Warning};
 
@@ -131,16 +131,22 @@ options! {
         /// Pairs of ground, gap or wall and its values, to paint places in any order
         legend: Vec<(LegendEntry, LegendEntry)> = reading("KIND VALUES").only_for(Audience::Job),
 
-        /// Read the map as text, movingai, csv, asc, geotiff, png, pnm, ros, tiled or ldtk
+        /// Give a place's cells this value, symbol or nodata before anything reads them, as in
+        /// file:road.gpkg=4. On a level it is ground, gap or wall. Repeats, in order
+        paint: Vec<PaintSpec> = reading("PLACE=VALUE"),
+
+        /// Read the map as text, movingai, csv, asc, geotiff, png, pnm, ros, tiled, ldtk or vector
         format: Option<Format> = reading("FORMAT").default(|| "told from the file".into()),
 
-        /// Read only this level or world of an LDtk project, or this map of a Tiled world or folder
+        /// Read only this level or world of an LDtk project, this map of a Tiled world or folder, or
+        /// this layer of a vector file
         level: Option<String> = reading("NAME").default(|| "all, stitched together".into()),
 
         /// The band of a GeoTIFF, from 1
         band: Option<usize> = reading("N").default(|| "the first".into()),
 
-        /// Supply or override the width of a cell on the ground, such as 30m
+        /// Supply or override the width of a cell on the ground, such as 30m. With it, a vector file
+        /// is a map that holds 1 inside its features
         cell_size: Option<Length> = reading("LENGTH"),
 
         /// Resample the map to square cells in another system: auto, an equal-area one, or EPSG:N
@@ -173,6 +179,7 @@ impl Shared {
                 Kind::Wall => options.wall(&entry.text),
             };
         }
+        options = reading.paint.iter().cloned().fold(options, ReadOptions::paint);
         if let Some(size) = reading.cell_size {
             size.as_cell_size().map_err(|error| error.due_to(Setting::CELL_SIZE))?;
         }
@@ -257,11 +264,15 @@ options! {
         /// vector file. The terrain stays as it is
         cores: Option<CoreSource> = takes("P").under(CORES).default(|| "all ground".into()),
 
-        /// Number the features by this field
+        /// Name the features by this field, which may be text. With value, number a raster's cores
+        /// by its values
         core_id: Option<String> = takes("FIELD")
             .under(CORES)
             .needs("cores", NAMES_A_FIELD)
             .default(|| "as in the file".into()),
+
+        /// Make each connected part of a feature a core of its own
+        split_cores: bool = flag().under(CORES).needs("cores", "it splits their features"),
 
         /// Leave out the cells this close to one outside the habitat; nodata and the map's border
         /// are not edge
@@ -276,7 +287,7 @@ const NAMES_A_FIELD: &str = "it names a field of a vector file";
 
 impl Cores {
     /// The keys of these options, any of which asks for cores.
-    pub const KEYS: &[&str] = &["cores", "core_id", "core_edge", "min_core"];
+    pub const KEYS: &[&str] = &["cores", "core_id", "split_cores", "core_edge", "min_core"];
 
     /// Nodata is no edge, so trimming needs to know where it is.
     pub fn reading(&self, options: ReadOptions) -> ReadOptions {
@@ -284,26 +295,30 @@ impl Cores {
     }
 
     pub fn added_to(&self, query: Query, study: &Study, given: &[Given]) -> Result<Query> {
-        let habitat = self.cores.as_ref().map(|at| at.habitat(study, self.core_id.as_deref()));
-        let habitat = habitat.transpose().map_err(|error| blame(given, "cores", error))?;
-        Ok(query.cores(habitat).core_edge(self.core_edge).min_core(self.min_core))
+        let parcels = self.cores.as_ref().map(|at| at.parcels(study, self.core_id.as_deref()));
+        let query =
+            query.core_parcels(parcels.transpose().map_err(|error| blame(given, "cores", error))?);
+        Ok(query.split_cores(self.split_cores).core_edge(self.core_edge).min_core(self.min_core))
     }
 }
 
 impl CoreSource {
-    /// The habitat here, whose features are numbered by the field `id` if that is given.
-    pub fn habitat(&self, study: &Study, id: Option<&str>) -> Result<Habitat> {
-        if let Self::At(site) = self
-            && let Some(place) = site.spec()
-        {
-            return study.habitat(place, id);
+    /// The place as it was written, unless a program gave its cells.
+    pub fn spec(&self) -> Option<&PlaceSpec> {
+        if let Self::At(site) = self { site.spec() } else { None }
+    }
+
+    /// The parcels here, which are named by `id` if that is given.
+    pub fn parcels(&self, study: &Study, id: Option<&str>) -> Result<Parcels> {
+        if let Some(place) = self.spec() {
+            return study.parcels(place, id);
         }
         match (self, id) {
             (_, Some(id)) => Err(Error::invalid(format!(
                 "an array has no field '{id}'; only a vector file has fields"
             ))),
-            (Self::At(site), None) => site.cells(study.map()).map(Habitat::parts_of),
-            (Self::Numbered(habitat), None) => Ok(habitat.clone()),
+            (Self::At(site), None) => Ok(Habitat::parts_of(site.cells(study.map())?).into()),
+            (Self::Numbered(habitat), None) => Ok(habitat.clone().into()),
         }
     }
 }

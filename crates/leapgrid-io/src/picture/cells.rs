@@ -97,6 +97,13 @@ pub(super) fn ramp_colours(view: &MapView) -> fn(f64) -> Rgb {
     if view.cores.is_some() { palette::warm_ramp } else { palette::ramp }
 }
 
+/// Under ranked cores or highlights, whose colours are warm, costs are grey.
+pub(super) fn cost_colours(view: &MapView) -> fn(f64) -> Rgb {
+    let has_warm_colours =
+        matches!(view.overlay, Some(Overlay::Ranks(_))) || !view.highlights.is_empty();
+    if has_warm_colours { palette::grey_cost } else { palette::cost }
+}
+
 pub(super) fn reached_colour(view: &MapView) -> Rgb {
     if view.is_landscape && Ramp::of_ground(view).is_none() {
         landscape::REACHED
@@ -156,7 +163,7 @@ impl<'a> Painter<'a> {
             let surface = of(kind(bits), kind(bits >> 2), bits & 16 != 0, bits & 32 != 0);
             (surface, surface_colour(view, surface))
         });
-        let [ramp, shades] = [ramp_colours(view), palette::cost].map(|colour| {
+        let [ramp, shades] = [ramp_colours(view), cost_colours(view)].map(|colour| {
             (0..STEPS).map(|step| colour(step as f64 / (STEPS - 1) as f64)).collect()
         });
         let largest_region = match view.overlay {
@@ -243,10 +250,16 @@ impl<'a> Painter<'a> {
         }
         if let Some((costs, ramp)) = ground {
             costs.fill_rows(first, reals)?;
+            // Among labels 0 is none, and among a ramp's steps it is the first.
+            let first_answer = i32::from(answer.is_none());
             let mut codes = codes.iter_mut();
             for run in reals.chunk_by(PartialEq::eq) {
                 let shade = ramp.step(run[0]).map_or(-1, |step| FIRST_SHADE - step as i32);
-                codes.by_ref().take(run.len()).filter(|n| **n < 0).for_each(|n| *n = shade);
+                codes
+                    .by_ref()
+                    .take(run.len())
+                    .filter(|n| **n < first_answer)
+                    .for_each(|n| *n = shade);
             }
         }
         Ok(())
@@ -370,7 +383,7 @@ impl<'a> Painter<'a> {
             Overlay::Regions(_) | Overlay::Patches(_) => {
                 let (largest, others) = region_colours(self.view).split_first()?;
                 match code {
-                    0 => None,
+                    ..=0 => None,
                     _ if code == self.largest_region => Some(*largest),
                     _ => Some(others[(code as usize - 1) % others.len()]),
                 }

@@ -9,6 +9,7 @@ use super::axes::{self, Axes};
 use super::display_list::DisplayList;
 use super::drawing::{Bitmap, Drawing, Heading, MARGIN, Pen, Shape};
 use super::file::{Picture, WORKING_BYTES};
+use super::highlights;
 use super::landscape;
 use super::legend::{Legend, Swatch};
 use super::marks::{self, Marker, RouteLines};
@@ -54,6 +55,10 @@ impl MapView<'_> {
         for (place, marker) in self.places().iter().filter(|(place, _)| is_crowd(place, &viewport))
         {
             self.paint_crowd(place, *marker, &viewport, &mut bitmap);
+        }
+        self.highlights.iter().for_each(|(look, cells)| look.paint(cells, &viewport, &mut bitmap));
+        if let Some(area) = self.study_area {
+            highlights::show_study_area(area, &viewport, &mut bitmap);
         }
         let stuck = self.stuck.iter().flat_map(|(cells, _)| cells.iter());
         for cell in stuck.filter(|&cell| viewport.shows(cell)) {
@@ -104,7 +109,10 @@ impl MapView<'_> {
     fn viewport_on_page(&self) -> Viewport {
         let subject = if let [route] = self.routes[..] { route } else { &[] };
         let size = (self.terrain.rows(), self.terrain.cols());
-        let mut viewport = Viewport::new(size, subject, self.is_side_view());
+        let mut viewport = match self.study_area.and_then(highlights::corners) {
+            Some(corners) => Viewport::around(size, corners),
+            None => Viewport::new(size, subject, self.is_side_view()),
+        };
         viewport.rows.is_reversed = self.is_landscape
             && self.coordinates.is_some_and(|placed| placed.transform.coefficients()[5] > 0.0);
         let left = (MARGIN + Axes::new(&viewport, self.coordinates).width + 8.0) as usize;
@@ -174,13 +182,7 @@ pub(crate) struct Canvas<'a> {
 impl Canvas<'_> {
     pub fn finish(mut self, title: &str) -> Result<Picture> {
         self.add_critical_jump()?;
-        if let Some(Overlay::Ranks(ranking)) = self.view.overlay {
-            self.shapes.extend(ranks::numbers(
-                ranking,
-                &self.viewport,
-                self.view.terrain.cols(),
-            )?)?;
-        }
+        self.shapes.extend(ranks::labels(self.view, &self.viewport)?)?;
         let viewport = self.viewport.clone();
         let tags = TagLayout::new(self.view.tags_to_draw()?, &viewport);
         tags.draw_signs(&mut self.shapes, &mut self.legend)?;
@@ -219,10 +221,10 @@ impl Canvas<'_> {
                 name_regions(all.count(), "largest region", "other regions")
             }
             Some(Overlay::Ranks(ranking)) => {
-                for (colour, name) in Classes::new(ranking.percents).names() {
+                let index = if self.view.lacks_connector { "intra and flux" } else { "dPC" };
+                for (colour, name) in Classes::new(ranking.percents).names(index) {
                     self.legend.add(one(colour), name);
                 }
-                self.legend.add(Swatch::Tag, "number of a leading core");
             }
             Some(Overlay::Patches(_)) if self.view.is_landscape => {
                 self.legend.add(one(landscape::PATCH), "patch")
@@ -249,6 +251,19 @@ impl Canvas<'_> {
         if self.view.cores.is_some() {
             self.legend.add(one(palette::CORE), "core");
         }
+        self.view
+            .highlights
+            .iter()
+            .for_each(|(look, _)| self.legend.add(one(look.colour()), look.name()));
+        if !self.view.picks.is_empty() {
+            self.legend.add(Swatch::Tag, "order of a pick");
+        } else if matches!(self.view.overlay, Some(Overlay::Ranks(_))) {
+            self.legend.add(Swatch::Tag, "number of a leading core");
+        }
+        if self.view.study_area.is_some() {
+            let faded = [landscape::PALE_HABITAT, palette::IMPORTANCE[2]].map(highlights::faded);
+            self.legend.add(Swatch::Colours(faded.into()), "outside the study area");
+        }
         if let Some(ramp) = Ramp::of_overlay(self.view) {
             let is_corridor = matches!(self.view.overlay, Some(Overlay::Corridor(_)));
             self.name_ramp(
@@ -259,7 +274,7 @@ impl Canvas<'_> {
             );
         }
         if let Some((_, ramp)) = Ramp::of_ground(self.view) {
-            self.name_ramp("cost of ground", ramp, None, palette::cost);
+            self.name_ramp("cost of ground", ramp, None, cells::cost_colours(self.view));
         }
         for &surface in surfaces {
             let name = match (surface, self.view.overlay) {

@@ -25,6 +25,7 @@ mod drawing;
 mod file;
 mod fixtures;
 mod font;
+mod highlights;
 mod landscape;
 mod legend;
 mod map;
@@ -46,6 +47,7 @@ mod window;
 
 pub use file::{Picture, PictureFormat};
 pub(crate) use fixtures::Fixtures;
+pub(crate) use highlights::Highlight;
 pub use plot::SweepPlot;
 pub(crate) use tag::{Role, Tag};
 pub use view::MapView;

@@ -76,6 +76,11 @@ pub(super) fn cost(share: f64) -> Rgb {
     blend(hex(0xfaf5e4), hex(0x8a6240), share as f32)
 }
 
+/// As [`cost`], in greys.
+pub(super) fn grey_cost(share: f64) -> Rgb {
+    blend(hex(0xf7f7f5), hex(0x7d8088), share as f32)
+}
+
 /// `over` laid on `under` with an opacity from 0 to 1.
 pub(super) fn blend(under: Rgb, over: Rgb, opacity: f32) -> Rgb {
     let mix = |under: f32, over: f32| (under + (over - under) * opacity).round() as u8;

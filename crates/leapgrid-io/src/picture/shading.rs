@@ -30,8 +30,15 @@ impl Ramp {
     /// The costs that shade the view's ground, and their ramp.
     pub fn of_ground<'a>(view: &MapView<'a>) -> Option<(&'a Costs, Self)> {
         let size = (view.terrain.rows(), view.terrain.cols());
-        let is_bare =
-            matches!(view.overlay, None | Some(Overlay::Reached(_) | Overlay::Corridor(_)));
+        let is_bare = matches!(
+            view.overlay,
+            None | Some(
+                Overlay::Reached(_)
+                    | Overlay::Corridor(_)
+                    | Overlay::Patches(_)
+                    | Overlay::Ranks(_)
+            )
+        );
         let costs = view.costs.filter(|costs| is_bare && costs.size() == Some(size))?;
         let (least, most) = costs.span().filter(|(least, most)| least < most)?;
         let log_offset = Some(if least > 0.0 { 0.0 } else { most / 100.0 });

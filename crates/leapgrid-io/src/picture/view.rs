@@ -7,6 +7,7 @@ use leapgrid::{
 
 use super::drawing::Heading;
 use super::fixtures::Fixtures;
+use super::highlights::Highlight;
 use super::tag::{Role, Tag};
 use super::window::Window;
 use crate::WarningKind;
@@ -46,6 +47,14 @@ pub struct MapView<'a> {
     pub(super) plays: Vec<&'a Route>,
     pub(super) stuck: Option<(&'a Mask, &'a [Stuck])>,
     pub(super) links: Vec<(Cell, Cell)>,
+    pub(super) study_area: Option<&'a Mask>,
+    pub(super) highlights: Vec<(Highlight, Place)>,
+    /// Where the picked candidates lie, in turn.
+    pub(super) picks: Vec<Cell>,
+    /// The text id of each ranked core's number from 1, if ids are text.
+    pub(super) core_names: &'a [String],
+    /// Whether the percents of ranked cores lack the connector part.
+    pub(super) lacks_connector: bool,
 }
 
 /// The coordinates of a map that is not rotated.
@@ -161,6 +170,11 @@ impl<'a> MapView<'a> {
             plays: Vec::new(),
             stuck: None,
             links: Vec::new(),
+            study_area: None,
+            highlights: Vec::new(),
+            picks: Vec::new(),
+            core_names: &[],
+            lacks_connector: false,
         }
     }
 
@@ -324,6 +338,35 @@ impl<'a> MapView<'a> {
     /// Paints cores by their dPC, and numbers the ten that matter most. Both lists go by label.
     pub fn ranks(self, cores: &'a Regions, numbers: &'a [u32], percents: &'a [f64]) -> Self {
         Self { overlay: Some(Overlay::Ranks(Ranking { cores, numbers, percents })), ..self }
+    }
+
+    /// Calls ranked cores by these ids, which start with that of number 1.
+    pub(crate) fn core_names(self, core_names: &'a [String]) -> Self {
+        Self { core_names, ..self }
+    }
+
+    /// Says whether the percents of ranked cores are only their intra and flux parts.
+    pub(crate) fn without_connector(self, lacks_connector: bool) -> Self {
+        Self { lacks_connector, ..self }
+    }
+
+    /// Zooms to these cells, if there are any, and fades the others.
+    pub(crate) fn study_area(self, study_area: Option<&'a Mask>) -> Self {
+        Self { study_area, ..self }
+    }
+
+    /// Paints `cells` over the map and over earlier highlights.
+    pub(crate) fn highlight(mut self, look: Highlight, cells: Place) -> Self {
+        if cells.iter().next().is_some() {
+            self.highlights.push((look, cells));
+        }
+        self
+    }
+
+    /// Numbers the next pick, which lies at `cell`.
+    pub(crate) fn pick(mut self, cell: Cell) -> Self {
+        self.picks.push(cell);
+        self
     }
 
     pub(super) fn is_on_map(&self, cell: Cell) -> bool {

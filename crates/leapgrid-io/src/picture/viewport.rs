@@ -45,6 +45,23 @@ impl Viewport {
     /// A side view is mostly long and low, so a long one takes all the width that there is.
     pub fn new((rows, cols): (usize, usize), subject: &[Cell], is_side_view: bool) -> Self {
         let (rows, cols) = close_up(rows, cols, subject).unwrap_or((0..rows, 0..cols));
+        Self::of_cells(rows, cols, is_side_view)
+    }
+
+    /// Shows the box with these top left and bottom right corners, and a margin round it.
+    pub fn around((rows, cols): (usize, usize), [first, last]: [Cell; 2]) -> Self {
+        let margin = (last.row - first.row).max(last.col - first.col) / 16 + 1;
+        let widened = |first: usize, last: usize, all: usize| {
+            first.saturating_sub(margin)..all.min(last + margin + 1)
+        };
+        Self::of_cells(
+            widened(first.row, last.row, rows),
+            widened(first.col, last.col, cols),
+            false,
+        )
+    }
+
+    fn of_cells(rows: Range<usize>, cols: Range<usize>, is_side_view: bool) -> Self {
         let longest = rows.len().max(cols.len());
         let block = longest.div_ceil(LONGEST_SIDE);
         let scale = match COMFORTABLE_SIDE / longest {

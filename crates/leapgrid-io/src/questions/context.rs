@@ -18,6 +18,8 @@ use crate::{Error, Result, Warning};
 pub enum Purpose {
     /// Print it, which takes the reason if there is no route.
     Print,
+    /// As [`Print`](Self::Print), but as JSON, which says less of a ranking than its text does.
+    Json,
     /// Take its arrays, such as the moves to each cell.
     Arrays,
     /// Take its arrays and its picture.
@@ -72,6 +74,10 @@ pub(super) struct Claimed<'a, A>(Vec<(study::Export, &'a Export<A>)>);
 impl<A> Claimed<'_, A> {
     pub fn has_vectors(&self) -> bool {
         self.0.iter().any(|(file, _)| !file.is_raster())
+    }
+
+    pub fn has_rasters(&self) -> bool {
+        self.0.iter().any(|(file, _)| file.is_raster())
     }
 }
 

@@ -7,7 +7,9 @@ use super::json::Object;
 use super::question::{Help, Question, Report, Request};
 use super::text::reason;
 use crate::geo::Length;
-use crate::options::{Cores, Costs, Ends, Export, OUTPUT, OptionTable, options, takes};
+use crate::options::{
+    COSTS, Cores, Costs, Ends, Export, LIMITS_COST, OUTPUT, OptionTable, options, takes,
+};
 use crate::settings::ReadOptions;
 use crate::study::{Answer, Detours, Study, defaults};
 use crate::wording::count;
@@ -42,6 +44,9 @@ options! {
         /// The greatest detour to keep. With costs it may be a length, such as 500m
         slack: Option<Length> = takes("S").default(|| defaults::SLACK.to_string()),
 
+        /// With cores and costs, the dearest link to keep. It may be a length, such as 5km
+        max_cost: Option<Length> = takes("C").under(COSTS).needs("cost", LIMITS_COST),
+
         /// Write the detours as a GeoTIFF (.tif) or an ESRI ASCII grid (.asc). Repeats
         output: Vec<Export<Answer<Detours>>> = takes("RASTER").short('o').under(OUTPUT),
     } with { ends: Ends, cores: Cores, costs: Costs }
@@ -62,7 +67,11 @@ impl Request for CorridorOptions {
             context.warn(&[Warning::new(WarningKind::NoEffect, message)]);
         }
         let files = context.claim(&self.output)?;
-        let corridor = context.ask("searching", &query.slack(self.slack), Study::corridor)?;
+        let corridor = context.ask(
+            "searching",
+            &query.slack(self.slack).max_cost(self.max_cost),
+            Study::corridor,
+        )?;
         context.export(files, &corridor)?;
         Ok(context.finish(corridor)?)
     }
@@ -87,7 +96,11 @@ impl Report for Answer<Detours> {
         write_ends(self, out)?;
         if let Some(cores) = self.cores().filter(|_| self.reason().is_some()) {
             let cores = count(cores.count(), "core");
-            return Ok(writeln!(out, "no route: no moves join any two of {cores} (disconnected)")?);
+            let limit = if self.is_limited() { " within the greatest cost" } else { "" };
+            return Ok(writeln!(
+                out,
+                "no route: no moves join any two of {cores}{limit} (disconnected)"
+            )?);
         }
         if let Some(why) = self.reason() {
             return Ok(writeln!(out, "no route: {}", reason(why))?);

@@ -81,8 +81,9 @@ impl Request for FieldOptions {
             context.export(file, &zones)?;
             context.draw(&zones)?;
         }
-        let needs_cells =
-            context.purpose != Purpose::Print || !self.output.is_empty() || context.wants_picture();
+        let needs_cells = !matches!(context.purpose, Purpose::Print | Purpose::Json)
+            || !self.output.is_empty()
+            || context.wants_picture();
         let field = context.ask("searching", &query.brief(!needs_cells), Study::field)?;
         context.export(files, &field)?;
         Ok(context.finish(field)?)

@@ -47,6 +47,9 @@ options! {
         /// List each patch's nearest other patch instead
         nearest: bool = flag(),
 
+        /// Keep only the links between adjacent cores, whose nearest land meets
+        adjacent: bool = flag().or_else(&["nearest"]),
+
         /// With costs, the dearest link to list. It may be a length, such as 5km
         max_cost: Option<Length> = takes("C").under(COSTS).needs("cost", LIMITS_COST),
 
@@ -70,7 +73,11 @@ impl Request for GapsOptions {
         let needs_lines =
             context.wants_picture() || self.geojson.is_some() || !self.output.is_empty();
         let query = context.with_cores(context.shared.query(), &self.cores)?;
-        let query = query.nearest(self.nearest).max_cost(self.max_cost).brief(!needs_lines);
+        let query = query
+            .nearest(self.nearest)
+            .adjacent(self.adjacent)
+            .max_cost(self.max_cost)
+            .brief(!needs_lines);
         let files = context.claim(&self.output)?;
         let gaps = context.ask("measuring", &query, Study::gaps)?;
         context.export(files, &gaps)?;

@@ -16,6 +16,7 @@ mod min_range;
 mod parts;
 mod question;
 mod rank;
+mod rank_report;
 mod regions;
 mod route;
 mod sweep;

@@ -35,7 +35,7 @@ options! {
 
 impl Request for TerrainOptions {
     fn reading(&self, options: ReadOptions) -> ReadOptions {
-        let options = self.places.iter().fold(options, ReadOptions::place);
+        let options = self.places.iter().fold(options, ReadOptions::place).covering(&self.places);
         self.costs.reading(options).keep_nodata(true)
     }
 

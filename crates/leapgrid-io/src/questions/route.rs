@@ -87,7 +87,7 @@ impl Request for RouteOptions {
         };
         let pairs = context.snap_pairs(&given)?;
         let files = context.claim(&self.output)?;
-        let query = query.brief(!matches!(context.purpose, Purpose::Print | Purpose::Screen));
+        let query = query.brief(matches!(context.purpose, Purpose::Arrays | Purpose::Picture));
         if self.prepare {
             context.ask("preparing", &query, Study::prepare)?;
         }

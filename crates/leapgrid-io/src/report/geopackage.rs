@@ -1,5 +1,6 @@
 //! Writes layers of lines and polygons as a GeoPackage, with SQLite.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use leapgrid::Watch;
@@ -86,8 +87,7 @@ fn add_system(database: &Connection, (code, text): &Crs) -> Result<i32> {
     Ok(id)
 }
 
-/// Adds a feature table. The names of layers and columns are leapgrid's own, so they need no
-/// escaping.
+/// Adds a feature table. The names of layers are leapgrid's own, so they need no escaping.
 fn add_layer(
     database: &Connection,
     layer: &Layer<'_>,
@@ -96,11 +96,15 @@ fn add_layer(
     watch: &Watch,
 ) -> Result<()> {
     let name = layer.name;
-    let columns = &layer.table.columns;
+    let columns = Vec::from_iter(layer.table.named_columns());
     let kind = if layer.has_polygons { "MULTIPOLYGON" } else { "LINESTRING" };
-    let typed = String::from_iter(columns.iter().map(|(name, values)| match values {
-        Values::Counts(_) => format!(", \"{name}\" INTEGER"),
-        Values::Measures(_) => format!(", \"{name}\" REAL"),
+    let typed = String::from_iter(columns.iter().map(|(name, values)| {
+        let kind = match values {
+            Values::Counts(_) => "INTEGER",
+            Values::Measures(_) => "REAL",
+            Values::Texts(_) => "TEXT",
+        };
+        format!(", \"{}\" {kind}", name.replace('"', "\"\""))
     }));
     let key = "fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL";
     database.execute_batch(&format!("CREATE TABLE \"{name}\" ({key}, geom {kind}{typed})"))?;
@@ -118,6 +122,7 @@ fn add_layer(
             let value = match values {
                 Values::Counts(count) => Value::from(count(row).map(|count| count as i64)),
                 Values::Measures(measure) => measure(row).into(),
+                Values::Texts(text) => text(row).map(Cow::into_owned).into(),
             };
             insert.raw_bind_parameter(index, value)?;
         }

@@ -1,4 +1,4 @@
-//! A table's rows, as CSV or as JSON objects. No name or value needs quoting or escaping.
+//! A table's rows, as CSV or as JSON objects.
 
 use std::io::{self, Write};
 
@@ -39,6 +39,7 @@ impl Table<'_> {
             match values {
                 Values::Counts(count) => count(row).map(|count| write_count(count, out)),
                 Values::Measures(measure) => measure(row).map(|measure| write!(out, "{measure}")),
+                Values::Texts(text) => text(row).map(|text| write_field(&text, out)),
             }
             .unwrap_or(Ok(()))?;
         }
@@ -46,12 +47,17 @@ impl Table<'_> {
     }
 
     pub(super) fn write_object(&self, row: usize, out: &mut impl Write) -> io::Result<()> {
-        for (index, (name, values)) in self.columns.iter().enumerate() {
-            write!(out, "{}\"{name}\":", if index == 0 { '{' } else { ',' })?;
+        for (index, (name, values)) in self.named_columns().enumerate() {
+            out.write_all(if index == 0 { b"{" } else { b"," })?;
+            serde_json::to_writer(&mut *out, name)?;
+            out.write_all(b":")?;
             match values {
                 Values::Counts(count) => count(row).map(|count| write_count(count, out)),
                 // With its ".0", a whole measure has the same type as the others in its column.
                 Values::Measures(measure) => measure(row).map(|measure| write!(out, "{measure:?}")),
+                Values::Texts(text) => {
+                    text(row).map(|text| Ok(serde_json::to_writer(&mut *out, &text)?))
+                }
             }
             .unwrap_or_else(|| out.write_all(b"null"))?;
         }
@@ -61,4 +67,15 @@ impl Table<'_> {
 
 fn write_count(count: u64, out: &mut impl Write) -> io::Result<()> {
     out.write_all(itoa::Buffer::new().format(count).as_bytes())
+}
+
+/// Writes text as a field of CSV. Text that a spreadsheet would run as a formula gets a `'` before it.
+fn write_field(text: &str, out: &mut impl Write) -> io::Result<()> {
+    let is_formula =
+        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    let guard = if is_formula { "'" } else { "" };
+    match text.contains([',', ';', '"', '\t', '\n', '\r']) {
+        true => write!(out, "\"{guard}{}\"", text.replace('"', "\"\"")),
+        false => write!(out, "{guard}{text}"),
+    }
 }

@@ -1,5 +1,6 @@
 //! [`Table`]: named, typed columns whose values are computed on demand.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use leapgrid::memory;
@@ -15,9 +16,11 @@ pub enum Column {
     Counts(Vec<i64>),
     /// Lengths or areas. A missing one is NaN.
     Measures(Vec<f64>),
+    /// Ids or words. A missing one is empty.
+    Texts(Vec<String>),
 }
 
-/// An answer as rows of numbers under named columns.
+/// An answer as rows under named columns.
 ///
 /// Lengths and areas are in cells. Where `cell_size` gives a cell's width in metres, columns that
 /// end in `_m` and `_m2` follow the others.
@@ -35,18 +38,21 @@ pub enum Column {
 pub struct Table<'a> {
     pub(super) len: usize,
     pub(super) columns: Vec<(&'static str, Values<'a>)>,
+    /// Columns that are copied from the user's features, and follow the others.
+    attributes: Vec<(String, Values<'a>)>,
 }
 
 /// A column, as a function from a row's index to its value.
 pub(super) enum Values<'a> {
     Counts(Box<dyn Fn(usize) -> Option<u64> + Send + 'a>),
     Measures(Box<dyn Fn(usize) -> Option<f64> + Send + 'a>),
+    Texts(Box<dyn Fn(usize) -> Option<Cow<'a, str>> + Send + 'a>),
 }
 
 impl<'a> Table<'a> {
     /// A table of `len` rows, and no column yet.
     pub(crate) fn new(len: usize) -> Self {
-        Self { len, columns: Vec::new() }
+        Self { len, columns: Vec::new(), attributes: Vec::new() }
     }
 
     pub(crate) fn counts<N: TryInto<u64>>(
@@ -67,6 +73,51 @@ impl<'a> Table<'a> {
         let finite = move |row| value(row).filter(|measure| measure.is_finite());
         self.columns.push((name, Values::Measures(Box::new(finite))));
         self
+    }
+
+    pub(crate) fn texts(
+        mut self,
+        name: &'static str,
+        value: impl Fn(usize) -> Option<Cow<'a, str>> + Send + 'a,
+    ) -> Self {
+        self.columns.push((name, Values::Texts(Box::new(value))));
+        self
+    }
+
+    /// Turns the numbers in these `columns` into their `names`, which start with that of 1. If there
+    /// are no names, it changes nothing.
+    pub(crate) fn spelling(self, columns: &[&str], names: &'a [String]) -> Self {
+        let spell = |(column, values)| match values {
+            Values::Counts(count) if columns.contains(&column) && !names.is_empty() => {
+                let name =
+                    move |row| Some(names.get((count(row)? as usize).checked_sub(1)?)?.into());
+                (column, Values::Texts(Box::new(name)))
+            }
+            values => (column, values),
+        };
+        Self { columns: self.columns.into_iter().map(spell).collect(), ..self }
+    }
+
+    /// Adds a column of text that is the user's own. Vector formats take names regardless of case,
+    /// so one that is in use gets `source_` before it.
+    pub(crate) fn attribute(
+        mut self,
+        name: &str,
+        value: impl Fn(usize) -> Option<Cow<'a, str>> + Send + 'a,
+    ) -> Self {
+        let mut name = name.replace(char::is_control, " ");
+        let taken = || self.named_columns().map(|column| column.0).chain(["fid", "geom", ""]);
+        while taken().any(|own| own.eq_ignore_ascii_case(&name)) {
+            name.insert_str(0, "source_");
+        }
+        self.attributes.push((name, Values::Texts(Box::new(value))));
+        self
+    }
+
+    /// Its own columns, and then the attributes.
+    pub(super) fn named_columns(&self) -> impl Iterator<Item = (&str, &Values<'a>)> {
+        let own = self.columns.iter().map(|(name, values)| (*name, values));
+        own.chain(self.attributes.iter().map(|(name, values)| (name.as_str(), values)))
     }
 
     /// Adds lengths in `cells` as metres, if the scale is known.
@@ -107,6 +158,13 @@ impl<'a> Table<'a> {
             Values::Measures(measure) => {
                 let measures = (0..self.len).map(|row| measure(row).unwrap_or(f64::NAN));
                 memory::collect(measures).map(Column::Measures)
+            }
+            Values::Texts(text) => {
+                memory::room_for(
+                    (0..self.len).map(|row| 32 + text(row).map_or(0, |text| text.len())).sum(),
+                )?;
+                let texts = (0..self.len).map(|row| text(row).unwrap_or_default().into_owned());
+                memory::collect(texts).map(Column::Texts)
             }
         };
         self.columns.iter().map(|(name, values)| Ok((*name, column(values)?))).collect()

@@ -75,7 +75,7 @@ impl CostSpec {
             CostSource::Everywhere(cost)
         } else if text.trim().eq_ignore_ascii_case("values") {
             CostSource::OwnValues
-        } else if PlaceSpec::is_paint(text) {
+        } else if PlaceSpec::is_overlay(text) {
             match text.rsplit_once('=').and_then(|(place, cost)| Some((place, number(cost)?))) {
                 Some((_, ..0.0)) => return Err(fault("give a cost of 0 or more")),
                 Some((place, cost)) => CostSource::Place(PlaceSpec::parse(place, files)?, cost),

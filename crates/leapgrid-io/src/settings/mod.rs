@@ -2,11 +2,18 @@
 
 mod cost;
 mod options;
+mod paint;
 mod place;
+mod scenario;
 mod values;
+mod weight;
 
 pub use cost::CostSpec;
 pub(crate) use cost::{CostSource, NamedCost};
 pub use options::ReadOptions;
+pub use paint::PaintSpec;
+pub(crate) use paint::PaintTarget;
 pub use place::{GuardSpec, PlaceSpec};
+pub use scenario::Scenario;
 pub(crate) use values::{NODATA, Values};
+pub use weight::Weight;

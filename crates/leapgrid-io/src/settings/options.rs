@@ -6,6 +6,7 @@ use std::sync::Arc;
 use leapgrid::{Kind, Watch};
 
 use super::cost::{CostSource, CostSpec};
+use super::paint::PaintSpec;
 use super::place::PlaceSpec;
 use super::values::Values;
 use crate::files::{Files, Storage};
@@ -27,8 +28,12 @@ use crate::geo::{Length, Reprojection};
 pub struct ReadOptions {
     pub(crate) format: Option<Format>,
     pub(crate) legend: Vec<(Kind, String)>,
-    /// The places that are painted over the legend, in order.
-    pub(crate) paints: Vec<(Kind, String)>,
+    /// The changes to the file's values, in order.
+    pub(crate) paints: Vec<PaintSpec>,
+    /// The places that are laid over the legend, in order.
+    pub(crate) overlays: Vec<(Kind, String)>,
+    /// The places that the grid of a vector file must hold, beside its own features.
+    pub(crate) covered: Vec<PlaceSpec>,
     pub(crate) costs: Vec<CostSpec>,
     /// The symbols that are given a cost, and so are ground unless they have another meaning.
     pub(crate) costed_symbols: Vec<char>,
@@ -66,7 +71,7 @@ impl ReadOptions {
     /// Makes these ground: symbols of a text grid (`.X`), or values of a raster (`41-43,90`,
     /// `0.5..`, `..-1`, `nodata`, `#00ff00`). Calls add up.
     ///
-    /// A `file:`, `layer:`, `tile:` or `object:` place is painted over the values, in the order
+    /// A `file:`, `layer:`, `tile:` or `object:` place is laid over the values, in the order
     /// of the calls.
     pub fn ground(self, values: impl Into<String>) -> Self {
         self.naming(Kind::Ground, values.into())
@@ -83,9 +88,29 @@ impl ReadOptions {
     }
 
     fn naming(mut self, kind: Kind, values: String) -> Self {
-        let list = if PlaceSpec::is_paint(&values) { &mut self.paints } else { &mut self.legend };
+        let list =
+            if PlaceSpec::is_overlay(&values) { &mut self.overlays } else { &mut self.legend };
         list.push((kind, values));
         self
+    }
+
+    /// Changes the values of some cells before anything else reads them, so that the map is that of
+    /// a file with those cells changed. Calls add up, in order.
+    pub fn paint(mut self, paint: PaintSpec) -> Self {
+        self = self.covering_paint(&paint);
+        self.paints.push(paint);
+        self
+    }
+
+    /// Makes the grid of a vector file hold `place` too.
+    pub(crate) fn covering<'a>(mut self, places: impl IntoIterator<Item = &'a PlaceSpec>) -> Self {
+        self.covered.extend(places.into_iter().cloned());
+        self
+    }
+
+    /// As [`covering`](Self::covering). All that is off such a grid is 0 already.
+    pub(crate) fn covering_paint(self, paint: &PaintSpec) -> Self {
+        self.covering(paint.place().filter(|_| paint.value != "0"))
     }
 
     /// Gives cells a cost. Calls add up, and a later one wins.
@@ -113,8 +138,8 @@ impl ReadOptions {
         self
     }
 
-    /// Picks one level or world of an LDtk project, or one map of a Tiled world or folder. The
-    /// default is all of them.
+    /// Picks one level or world of an LDtk project, one map of a Tiled world or folder, or one layer
+    /// of a vector file. The default is all of them.
     pub fn level(mut self, name: impl Into<String>) -> Self {
         self.level = Some(name.into());
         self
@@ -184,10 +209,11 @@ impl ReadOptions {
 
     /// The files of its places and costs.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let paints =
-            self.paints.iter().filter_map(|paint| PlaceSpec::parse(&paint.1, &*self.storage).ok());
-        let costed = self.costs.iter().filter_map(CostSpec::place).cloned();
-        let places = paints.chain(costed).chain(self.noted_places.iter().cloned());
+        let overlay = |(_, text): &(Kind, String)| PlaceSpec::parse(text, &*self.storage).ok();
+        let painted = self.paints.iter().filter_map(PaintSpec::place);
+        let costed = self.costs.iter().filter_map(CostSpec::place);
+        let named = painted.chain(costed).chain(&self.noted_places).cloned();
+        let places = self.overlays.iter().filter_map(overlay).chain(named);
         let costs = self.costs.iter().filter_map(|cost| Some(cost.path()?.to_owned()));
         places.flat_map(|place| place.files_in(&*self.storage)).chain(costs).collect()
     }

@@ -105,15 +105,15 @@ impl PlaceSpec {
             .collect()
     }
 
-    /// Whether `text` is meant as a place that can be painted over a legend or over costs.
-    pub(crate) fn is_paint(text: &str) -> bool {
+    /// Whether `text` is meant as a place that can be laid over a legend or over costs.
+    pub(crate) fn is_overlay(text: &str) -> bool {
         ["file:", "layer:", "level:", "tile:", "object:"]
             .iter()
             .any(|start| after_prefix(text, start).is_some())
     }
 
-    fn paint(text: &str, files: &dyn Files) -> Option<Result<Self, &'static str>> {
-        let (kind, rest) = text.trim_start().split_once(':').filter(|_| Self::is_paint(text))?;
+    fn overlay(text: &str, files: &dyn Files) -> Option<Result<Self, &'static str>> {
+        let (kind, rest) = text.trim_start().split_once(':').filter(|_| Self::is_overlay(text))?;
         let split = |text: &str, at| match text.split_once(at) {
             Some((first, second)) => (first.to_owned(), Some(second.to_owned())),
             None => (text.to_owned(), None),
@@ -182,7 +182,7 @@ impl PlaceSpec {
                 _ => Err(fault("give degrees east and then north, as in lonlat:-113.03,37.3")),
             };
         }
-        if let Some(place) = Self::paint(text, files) {
+        if let Some(place) = Self::overlay(text, files) {
             return place.map_err(fault);
         }
         let mut letters = text.trim().chars();
@@ -278,7 +278,7 @@ impl GuardSpec {
         let ends_in_symbol = text.ends_with('@') && after_prefix(text, "value:").is_some();
         // It may also be part of the name of a file, a layer or an object.
         let is_in_name =
-            |after: &str| PlaceSpec::is_paint(text) && after.starts_with(char::is_alphabetic);
+            |after: &str| PlaceSpec::is_overlay(text) && after.starts_with(char::is_alphabetic);
         Ok(match text.rsplit_once('@').filter(|split| !ends_in_symbol && !is_in_name(split.1)) {
             Some((place, radius)) => {
                 Self { place: PlaceSpec::parse(place, files)?, radius: Some(radius.parse()?) }

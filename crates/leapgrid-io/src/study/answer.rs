@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use leapgrid::{Costs, Play, Reach, Search};
 
+use super::naming::Naming;
 use super::playfield::Playfield;
 use super::prepared_map::Study;
 use super::query::Query;
@@ -32,6 +33,8 @@ pub(super) struct CheckedQuery {
     pub playfield: Option<Arc<Playfield>>,
     pub play: Option<Play>,
     pub warnings: Vec<Warning>,
+    /// What the numbers of its cores stand for, once those are found.
+    pub naming: Naming,
     /// The part of the map that its picture shows, if that is for a screen.
     #[cfg(feature = "pictures")]
     pub window: Option<crate::picture::Window>,
@@ -86,6 +89,24 @@ impl CheckedQuery {
 
     pub fn warn(&mut self, kind: WarningKind, message: &str) {
         self.warnings.push(Warning::new(kind, message));
+    }
+
+    /// Those of the `warnings` about a changed map that the first did not give too, after `prefix`.
+    pub fn unheard(&self, warnings: &[Warning], prefix: &str) -> Vec<Warning> {
+        // These differ only in what they count.
+        const ONCE: [WarningKind; 3] =
+            [WarningKind::CrossesNodata, WarningKind::Misleading, WarningKind::Overlap];
+        let is_heard = |warning: &Warning| {
+            let mut heard = self.warnings.iter().chain(self.study.map().warnings());
+            heard.any(|own| {
+                own == warning || own.kind() == warning.kind() && ONCE.contains(&own.kind())
+            })
+        };
+        warnings
+            .iter()
+            .filter(|warning| !is_heard(warning))
+            .map(|warning| warning.in_file(prefix))
+            .collect()
     }
 
     pub fn answer<T>(self, found: T) -> Answer<T> {

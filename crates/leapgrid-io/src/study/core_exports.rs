@@ -4,6 +4,7 @@ use leapgrid::{Cores, Mask, memory};
 
 use super::answer::Answer;
 use super::export::{Export, Exported};
+use super::fates::{Comparison, Fate};
 use super::prepared_map::Study;
 use super::rank_result::Ranking;
 use crate::output::Outputs;
@@ -44,10 +45,14 @@ impl Exported for Answer<Cores> {
             return write_numbers(cores, file, outputs);
         }
         let cells = |row: usize| cores.regions().iter().nth(row).map_or(0, |core| core.cells());
+        let number = |row: usize| Some(cores.numbers()[row]);
         let table = Table::new(cores.count())
-            .counts("core", |row| Some(cores.numbers()[row]))
+            .counts("core", number)
             .counts("cells", move |row| Some(cells(row)))
             .square_metres("area_m2", self.study().scale(), cells);
+        let naming = &self.checked.naming;
+        let table = naming
+            .with_attributes(naming.with_keys(naming.spelling(table, &["core"]), number), number);
         file.write(
             &[Layer::polygons("cores", table, outlines(cores, self.study())?, |row| row + 1)],
             outputs,
@@ -55,34 +60,75 @@ impl Exported for Answer<Cores> {
     }
 }
 
-/// Vector files hold the cores, the links with their importance, and any candidates.
+/// Vector files hold the cores, the links with their importance, and any candidates and changes. A
+/// raster holds each cell's core, or with scenarios its [`Fate`] in the first.
 impl Exported for Answer<Ranking> {
     const AS_RASTER: bool = true;
     const AS_VECTORS: bool = true;
 
     fn export(&self, file: Export, outputs: &mut Outputs) -> Result<()> {
-        let cores = self.cores();
         let study = self.study();
         if file.is_raster() {
-            return write_numbers(cores, file, outputs);
+            let Some(outcome) = self.indices[0].outcomes.first() else {
+                return write_numbers(self.cores(), file, outputs);
+            };
+            let fill = |row, cells: &mut [i32]| outcome.comparison.fill_rows(row, cells);
+            return file.raster()?.write(outputs, 0, Fate::New as i32, fill);
         }
-        let ranking = study.weigh_links(self)?;
-        let links = ranking.rows(|at| at.links.len())?.0;
-        let gains = ranking.rows(|at| at.gains.len())?.0;
-        let line = |row: usize| Some(ranking.line(links[row].0.links[links[row].1]));
-        let mut layers = vec![
-            Layer::polygons("cores", ranking.core_table()?, outlines(cores, study)?, |row| {
-                row % cores.count() + 1
-            }),
-            Layer::lines("links", ranking.link_table()?, line),
-        ];
-        if !gains.is_empty() {
-            let groups = ranking.candidates.iter().map(|group| outlines(group, study));
-            let table = ranking.gain_table()?;
-            let groups = groups.collect::<Result<_>>()?;
-            let shape = |row: usize| gains[row].0.gains[gains[row].1].group_and_label;
-            layers.push(Layer::overlapping_polygons("candidates", table, groups, shape));
+        let ranking = &match self.indices[0].has_removals() {
+            true => study.weigh_changes(&study.weigh_links(self)?)?,
+            false => Ranking::clone(self),
+        };
+        let links = ranking.rows(|at| at.links.len())?;
+        let line = links.column(|at, nth| Some(ranking.line(at.links[nth])));
+        let mut layers =
+            vec![ranking.core_layer(study)?, Layer::lines("links", ranking.link_table()?, line)];
+        if !ranking.indices[0].gains.is_empty() {
+            layers.push(ranking.candidate_layer(study)?);
+        }
+        if !ranking.indices[0].outcomes.is_empty() {
+            layers.push(ranking.change_layer(study)?);
         }
         file.write(&layers, outputs)
+    }
+}
+
+impl Ranking {
+    fn core_layer(&self, study: &Study) -> Result<Layer<'_>> {
+        let rows = self.rows(|_| self.cores.count())?;
+        let number = rows.column(|_, core| Some(self.cores.numbers()[core]));
+        let table = self.naming.with_attributes(self.core_table()?, number);
+        Ok(Layer::polygons(
+            "cores",
+            table,
+            outlines(&self.cores, study)?,
+            rows.column(|_, core| core + 1),
+        ))
+    }
+
+    fn candidate_layer(&self, study: &Study) -> Result<Layer<'_>> {
+        let rows = self.rows(|at| at.gains.len())?;
+        let number = rows.column(|at, nth| Some(at.gains[nth].candidate));
+        let table = self.candidates.naming.with_attributes(self.gain_table()?, number);
+        let groups = self.candidates.groups.iter().map(|group| outlines(group, study));
+        let shape = rows.column(|at, nth| at.gains[nth].group_and_label);
+        Ok(Layer::overlapping_polygons("candidates", table, groups.collect::<Result<_>>()?, shape))
+    }
+
+    /// Each core has its shape on the first map, unless it is new.
+    fn change_layer(&self, study: &Study) -> Result<Layer<'_>> {
+        let comparisons =
+            Vec::from_iter(self.indices[0].outcomes.iter().map(|outcome| &*outcome.comparison));
+        let all = [&self.cores].into_iter().chain(comparisons.iter().map(|each| &each.after));
+        let sets = all.map(|cores| outlines(cores, study)).collect::<Result<_>>()?;
+        let shapes_of = |(each, set): (&Comparison, usize)| {
+            let shape = move |&(core, fate): &(usize, Fate)| {
+                (if fate == Fate::New { set } else { 0 }, core + 1)
+            };
+            Vec::from_iter(each.changes.iter().map(shape))
+        };
+        let shapes = memory::collect(comparisons.into_iter().zip(1..).flat_map(shapes_of))?;
+        let shape = move |row: usize| shapes[row % shapes.len()];
+        Ok(Layer::overlapping_polygons("changes", self.change_table()?, sets, shape))
     }
 }

@@ -85,15 +85,23 @@ impl Detours {
     }
 }
 
+impl Answer<Detours> {
+    /// Whether links were left out past a greatest cost.
+    pub(crate) fn is_limited(&self) -> bool {
+        self.checked.query.max_cost.is_some()
+    }
+}
+
 impl Study {
     /// Each cell's detour between the query's start and goal, as far as its `slack`: the best
     /// route through the cell less the best of all.
     ///
     /// If the query names [cores](Query::cores) instead, it is the least detour over the routes
-    /// between adjacent cores.
+    /// between adjacent cores, of those that cost at most its `max_cost`.
     pub fn corridor(&self, query: &Query) -> Result<Answer<Detours>> {
-        let mut checked =
-            self.ask("corridor", &[Term::From, Term::To, Term::Slack, Term::Cores], query)?;
+        let mut terms = vec![Term::From, Term::To, Term::Slack, Term::Cores];
+        terms.extend((query.has_cores() && self.map().costs().is_some()).then_some(Term::MaxCost));
+        let mut checked = self.ask("corridor", &terms, query)?;
         let start = query.start();
         let map = self.map();
         let costs = map.costs().map(|_| self.scale());
@@ -106,13 +114,17 @@ impl Study {
         };
         let slack = slack.map_err(|error| error.about(Setting::SLACK))?;
         let searcher = checked.searcher()?;
-        if let Some(cores) = checked.cores_if_any()? {
+        if query.has_cores() {
+            let cores = checked.linked_cores()?;
             if start.iter().chain(query.goal.iter()).next().is_some() {
                 return Err(Error::invalid(
                     "a corridor runs between two ends or between cores, not both",
                 ));
             }
-            let (corridor, links) = cores.corridor(checked.reach, map.costs(), slack)?.unzip();
+            let limit =
+                map.costs().map(|_| checked.by_cost()).transpose()?.flatten().and_then(|by| by.1);
+            let (corridor, links) =
+                cores.corridor_within(checked.reach, map.costs(), slack, limit)?.unzip();
             let reason = corridor.is_none().then_some(Reason::Disconnected);
             return Ok(checked.answer(Detours {
                 corridor,

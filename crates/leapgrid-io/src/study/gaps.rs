@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use leapgrid::{Cell, Cores, Link, Patches, Regions, SweepStep, memory};
+use leapgrid::{Cell, Cores, Habitat, Link, Patches, Regions, SweepStep, memory};
 
 use super::answer::Answer;
 use super::links::Links;
+use super::naming::Naming;
 use super::prepared_map::Study;
 use super::query::{Query, Term};
 use crate::geo::Scale;
@@ -25,6 +26,7 @@ enum Nodes {
 #[derive(Clone, Debug)]
 pub struct Gaps {
     nodes: Nodes,
+    naming: Naming,
     pub(super) links: Links,
     /// For each patch, if only the nearest were asked for.
     nearest: Option<Vec<Option<Link>>>,
@@ -61,7 +63,13 @@ impl Gaps {
     }
 
     pub(super) fn layer(&self) -> Layer<'_> {
-        Layer::lines("links", Table::gaps(self.links(), self.scale.0), |row| Some(self.line(row)))
+        Layer::lines("links", self.named(Table::gaps(self.links(), self.scale.0)), |row| {
+            Some(self.line(row))
+        })
+    }
+
+    fn named<'a>(&'a self, table: Table<'a>) -> Table<'a> {
+        self.naming.spelling(table, &["patch_a", "patch_b"])
     }
 
     /// What links call the patch or core with this label.
@@ -71,12 +79,12 @@ impl Gaps {
 
     /// A row for each link, or for each patch if only the nearest were asked for.
     pub fn table(&self) -> Table<'_> {
-        match &self.nearest {
+        self.named(match &self.nearest {
             Some(nearest) => Table::new(nearest.len())
                 .counts("patch_a", |row| Some(self.number(row + 1)))
                 .links(self.scale, |row| nearest[row]),
             None => Table::gaps(self.links(), self.scale.0),
-        }
+        })
     }
 }
 
@@ -141,19 +149,27 @@ impl Study {
     /// is the least-cost route between two cores, as far as the query's `max_cost`.
     pub fn gaps(&self, query: &Query) -> Result<Answer<Gaps>> {
         let mut checked = self.ask("gaps", &[Term::Nearest, Term::MaxCost, Term::Cores], query)?;
+        if query.nearest && query.adjacent {
+            return Err(Error::invalid("ask for the nearest links or the adjacent ones, not both"));
+        }
+        let scale = self.scale();
         if let Some((search, limit)) = checked.by_cost()? {
-            let cores = checked.cores()?;
+            let cores = checked.linked_cores()?;
             let (nearest, links) = if query.nearest {
                 let (nearest, links) = checked.nearest_by_cost(&cores, (&search, limit))?;
                 (Some(nearest), links)
+            } else if query.adjacent {
+                (None, checked.adjacent_by_cost(&cores, (&search, limit))?)
             } else {
                 (None, checked.cost_links(&cores, (&search, limit), !query.brief)?)
             };
+            let naming = checked.naming.clone();
             return Ok(checked.answer(Gaps {
                 nodes: Nodes::Cores(cores),
+                naming,
                 links,
                 nearest,
-                scale: self.scale(),
+                scale,
             }));
         }
         let terrain = self.terrain();
@@ -172,23 +188,24 @@ impl Study {
                 )
             })));
         }
-        let cores = checked.cores_if_any()?;
+        let cores = query.has_cores().then(|| checked.linked_cores()).transpose()?;
         let patches = checked.measured("gaps", || {
             cores.as_ref().map_or_else(|| terrain.patches(), Cores::patches)
         })?;
         let nearest = query.nearest.then(|| patches.nearest(range)).transpose()?;
-        let links = match &nearest {
+        let mut links = match &nearest {
             Some(nearest) => memory::collect(nearest.iter().flatten().copied())?,
             None => patches.gaps(checked.reach.range())?,
         };
+        if query.adjacent {
+            let all = cores.clone().map_or_else(|| terrain.cores(&Habitat::all_ground()), Ok)?;
+            let pairs = all.adjacent_pairs(None)?;
+            links.retain(|link| pairs.binary_search(&[link.patch_a(), link.patch_b()]).is_ok());
+        }
         checked.check_nodata(&links)?;
         let nodes = cores.map_or(Nodes::Patches(Box::new(patches)), Nodes::Cores);
-        Ok(checked.answer(Gaps {
-            nodes,
-            links: Links::straight(links),
-            nearest,
-            scale: self.scale(),
-        }))
+        let naming = checked.naming.clone();
+        Ok(checked.answer(Gaps { nodes, naming, links: Links::straight(links), nearest, scale }))
     }
 
     /// How the regions merge as the range grows from 1.5, or edge to edge from 0, to the query's.

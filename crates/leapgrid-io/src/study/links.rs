@@ -110,6 +110,18 @@ impl CheckedQuery {
         Ok((nearest, if self.query.brief { Links::straight(links.all) } else { links }))
     }
 
+    /// The links between adjacent cores.
+    pub fn adjacent_by_cost(
+        &mut self,
+        cores: &Cores,
+        (search, limit): (&CostSearch, Option<f64>),
+    ) -> Result<Links> {
+        self.check_cores_are_named();
+        let pairs = cores.adjacent_pairs(self.costs()?.map(|costs| (costs, self.reach)))?;
+        let links = Links::with_lines(cores.cost_lines_of(&pairs, search, limit)?.into_iter())?;
+        Ok(if self.query.brief { Links::straight(links.all) } else { links })
+    }
+
     fn check_cores_are_named(&mut self) {
         if self.query.cores.is_none() && self.query.move_range.is_none() {
             let message = Wording::of(|say| {

@@ -29,6 +29,7 @@
 //! # Ok::<(), leapgrid_io::Error>(())
 //! ```
 
+mod added_cores;
 mod answer;
 mod batch;
 mod blocked;
@@ -36,18 +37,26 @@ mod check;
 mod check_result;
 mod checklist;
 mod core_exports;
+mod core_warnings;
 mod cores;
 mod corridor;
 pub(crate) mod defaults;
 mod doors;
 mod ends;
 mod export;
+mod fates;
 mod field;
+mod gains;
 mod gameplay;
 mod gaps;
 mod info;
 mod links;
+mod naming;
+mod network;
 mod object_guards;
+mod painted_sites;
+mod parcels;
+mod picks;
 #[cfg(feature = "pictures")]
 mod pictures;
 mod playfield;
@@ -55,13 +64,18 @@ mod portals;
 mod prepared_map;
 mod query;
 mod rank;
+#[cfg(feature = "pictures")]
+mod rank_picture;
 mod rank_result;
+mod rank_tables;
 mod reach;
 mod regions;
 mod route;
 mod route_index;
 mod router;
+mod ruled_map;
 mod rules;
+mod scenario;
 mod searcher;
 mod site;
 mod snap;
@@ -69,6 +83,7 @@ mod snap;
 mod tags;
 mod thresholds;
 mod visibility;
+mod weights;
 
 pub use answer::Answer;
 pub use batch::Batch;
@@ -77,15 +92,17 @@ pub use checklist::Checklist;
 pub use corridor::Detours;
 pub(crate) use ends::{End, Snap};
 pub use export::{Export, Exported};
+pub use fates::Fate;
 pub use field::{Spread, Zones};
 pub use gameplay::{Gameplay, PortalFields};
 pub use gaps::{Gaps, Sweep};
 pub use info::Info;
+pub use parcels::Parcels;
 #[cfg(feature = "pictures")]
 pub use pictures::{Illustrated, Sketched};
 pub use prepared_map::Study;
 pub use query::{GapWidth, Query};
-pub use rank_result::{Gain, Indices, Ranking};
+pub use rank_result::{Gain, Indices, Outcome, Pick, Ranking};
 pub(crate) use reach::ONLY_IN_PLAY;
 pub use regions::Connectivity;
 pub use route::Trip;

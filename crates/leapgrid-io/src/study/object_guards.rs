@@ -17,7 +17,7 @@ impl RuleSet {
     /// `facing` and `fov`, if it has such fields.
     pub fn guard_at(self, map: &Map, place: &PlaceSpec, radius: Option<Length>) -> Result<Self> {
         let Some(objects) = map.object_features(place)? else {
-            return Ok(self.guard(map.place(place)?, radius));
+            return self.guard_named(map, place, radius);
         };
         memory::room_for(objects.len() * BYTES_PER_GUARD)?;
         objects.iter().try_fold(self, |rules, object| {

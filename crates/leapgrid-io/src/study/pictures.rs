@@ -1,6 +1,6 @@
 //! The picture of each answer.
 
-use leapgrid::{Cell, Cores, Importance, Mask, Metric, Play, Reason, Route, memory};
+use leapgrid::{Cell, Cores, Mask, Metric, Play, Reason, Route, memory};
 
 use super::answer::{Answer, CheckedQuery};
 use super::batch::Batch;
@@ -11,7 +11,6 @@ use super::gaps::{Gaps, Sweep};
 use super::info::Info;
 use super::prepared_map::Study;
 use super::query::MoveRange;
-use super::rank_result::Ranking;
 use super::regions::Connectivity;
 use super::route::Trip;
 use super::tags;
@@ -60,7 +59,7 @@ impl CheckedQuery {
         view.guards(&state.guards).start(self.query.start()).goal(&self.query.goal)
     }
 
-    fn view(&self, headline: &str) -> MapView<'_> {
+    pub fn view(&self, headline: &str) -> MapView<'_> {
         self.view_of(&self.study, headline)
     }
 
@@ -123,7 +122,7 @@ impl CheckedQuery {
     }
 
     /// A length as the user gave it.
-    fn typed(&self, length: Length) -> String {
+    pub fn typed(&self, length: Length) -> String {
         match length {
             Length::Metres(metres) => units::typed_length(metres),
             Length::Cells(cells) if self.study.cell_size().is_some() => {
@@ -134,7 +133,7 @@ impl CheckedQuery {
     }
 
     /// On the ground, if the cell size is known.
-    fn area(&self, cells: f64) -> String {
+    pub fn area(&self, cells: f64) -> String {
         let area = self.study.scale().area(cells);
         area.square_metres().map_or_else(|| count(rounded(cells), "cell"), units::area)
     }
@@ -337,7 +336,9 @@ impl Illustrated for Answer<Gaps> {
         let links = self.links();
         let noun = if self.cores().is_some() { "core" } else { "patch" };
         let headline = format!("{}, {}", count(patches.count(), noun), count(links.len(), "link"));
-        let view = self.checked.view(&headline).patches(patches);
+        let view = self.checked.view(&headline);
+        let view =
+            if self.cores().is_some() { view.cores(Some(patches)) } else { view.patches(patches) };
         Ok(view.links(self.links.segments()?).draw()?)
     }
 }
@@ -345,23 +346,6 @@ impl Illustrated for Answer<Gaps> {
 impl Illustrated for Answer<Cores> {
     fn picture(&self) -> Result<Picture> {
         Ok(self.checked.view(&count(self.count(), "core")).patches(self.regions()).draw()?)
-    }
-}
-
-impl Illustrated for Answer<Ranking> {
-    fn picture(&self) -> Result<Picture> {
-        let cores = self.cores();
-        let at = &self.indices[0];
-        let headline = format!(
-            "{}, ECA {} at dispersal {}{}",
-            count(cores.count(), "core"),
-            self.checked.area(at.eca().cells()),
-            self.checked.typed(at.dispersal_given()),
-            if self.study().map().costs().is_some() { " by cost" } else { "" }
-        );
-        let percents = memory::collect(at.importance().iter().map(Importance::dpc))?;
-        let view = self.checked.view(&headline).ranks(cores.regions(), cores.numbers(), &percents);
-        Ok(view.draw()?)
     }
 }
 

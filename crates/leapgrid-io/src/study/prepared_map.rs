@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leapgrid::{Cell, Costs, Kind, Metric, Place, Scene, Terrain, Watch};
 
+use super::rules::RuleSet;
 use crate::geo::{Distance, Scale};
 use crate::map::Map;
 use crate::{Error, Result, Warning};
@@ -21,6 +22,8 @@ pub(super) struct State {
     pub scene: Scene,
     /// Where the guards stand.
     pub guards: Place,
+    /// The rules that were laid over the map, in order, so that they can be laid over a scenario.
+    pub laid: Vec<RuleSet>,
     pub warnings: Vec<Warning>,
 }
 
@@ -41,7 +44,16 @@ impl Study {
     pub(crate) fn of_scene(map: Map, scene: Scene, guards: Place) -> Self {
         let watch = map.watch.clone();
         let warnings = map.warnings.clone();
-        Self { state: Arc::new(State { map: Arc::new(map), scene, guards, warnings }), watch }
+        Self {
+            state: Arc::new(State {
+                map: Arc::new(map),
+                scene,
+                guards,
+                laid: Vec::new(),
+                warnings,
+            }),
+            watch,
+        }
     }
 
     /// The study with these costs in place of any that it had. Ground that has none becomes gap.
@@ -51,7 +63,8 @@ impl Study {
         let map = self.map();
         let scene = self.scene().without_costless(&costs)?;
         let terrain = map.terrain().watched(&self.watch).without_costless(&costs)?;
-        let map = Map { terrain, costs: Some(costs), warnings: Vec::new(), ..map.clone() };
+        let map =
+            Map { terrain, costs: Some(costs), warnings: Vec::new(), origin: None, ..map.clone() };
         Ok(Self::of_scene(map, scene, self.state.guards.clone()).watched(&self.watch))
     }
 
@@ -71,7 +84,7 @@ impl Study {
             return Err(Error::invalid(format!("cell {cell} has no cost, so it cannot be ground")));
         }
         cells.iter().try_for_each(|cell| terrain.set(cell, kind))?;
-        let map = Map { terrain, warnings: Vec::new(), ..map.clone() };
+        let map = Map { terrain, warnings: Vec::new(), origin: None, ..map.clone() };
         Ok(Self::new(map).watched(&self.watch))
     }
 

@@ -3,12 +3,15 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use leapgrid::{Cell, Habitat, Metric, Place};
+use leapgrid::{Cell, Detail, Habitat, Metric, Place};
 
 use super::ends::{End, Snap};
 use super::gameplay::Gameplay;
+use super::parcels::Parcels;
+use super::site::Site;
 use crate::AreaSpec;
 use crate::geo::Length;
+use crate::settings::{Scenario, Weight};
 use crate::wording::{Setting, Wording};
 use crate::{Error, Result, Warning, WarningKind};
 
@@ -29,13 +32,23 @@ pub struct Query {
     pub(super) max_cost: Option<Length>,
     pub(super) slack: Option<Length>,
     pub(super) nearest: bool,
+    pub(super) adjacent: bool,
     pub(super) brief: bool,
-    pub(super) cores: Option<Habitat>,
+    pub(super) cores: Option<Parcels>,
+    pub(super) split_cores: bool,
     pub(super) core_edge: Option<Length>,
     pub(super) min_core: Option<AreaSpec>,
     pub(super) dispersals: Vec<GapWidth>,
     pub(super) probability: Option<f64>,
-    pub(super) restore: Option<Habitat>,
+    pub(super) detail: Option<Detail>,
+    pub(super) weight: Option<Weight>,
+    pub(super) within: Option<Site>,
+    pub(super) scenarios: Vec<Scenario>,
+    pub(super) restore: Option<Parcels>,
+    pub(super) restore_as: Option<String>,
+    pub(super) pick: Option<usize>,
+    pub(super) budget: Option<f64>,
+    pub(super) price: Option<String>,
 }
 
 /// How far a move goes, as the user put it.
@@ -56,10 +69,11 @@ pub(super) enum Term {
     MaxMoves,
     MaxCost,
     Slack,
+    /// Which links are listed: the nearest, or those between adjacent cores.
     Nearest,
     /// The habitat, its edge and its least area.
     Cores,
-    /// The dispersal distances, their probability and the candidates.
+    /// The dispersal distances, weights, scenarios and candidates.
     Ranking,
 }
 
@@ -134,10 +148,27 @@ impl Query {
         Self { nearest, ..self }
     }
 
+    /// Keeps only the links between adjacent cores: those whose zones meet when each cell goes to
+    /// its nearest core, by cost or else by distance round the walls.
+    pub fn adjacent(self, adjacent: bool) -> Self {
+        Self { adjacent, ..self }
+    }
+
     /// Names the habitat to be connected, as from [`Study::habitat`](super::Study::habitat). The
     /// default is all ground. It is trimmed as the query says, and not as the habitat does.
     pub fn cores(self, cores: Option<Habitat>) -> Self {
+        self.core_parcels(cores.map(Parcels::from))
+    }
+
+    /// As [`cores`](Self::cores), with their ids and attributes. Those of a `value:` place also follow
+    /// the paint of a scenario.
+    pub fn core_parcels(self, cores: Option<Parcels>) -> Self {
         Self { cores, ..self }
+    }
+
+    /// Makes a core of each connected part of a numbered one.
+    pub fn split_cores(self, split_cores: bool) -> Self {
+        Self { split_cores, ..self }
     }
 
     /// Leaves out of the cores the cells this close to one outside the habitat. Nodata is no edge,
@@ -165,7 +196,64 @@ impl Query {
 
     /// Names candidates, each of which might become a core.
     pub fn restore(self, restore: Option<Habitat>) -> Self {
+        self.candidates(restore.map(Parcels::from))
+    }
+
+    /// As [`restore`](Self::restore), with their ids and attributes.
+    pub fn candidates(self, restore: Option<Parcels>) -> Self {
         Self { restore, ..self }
+    }
+
+    /// Makes a candidate's gain that of [painting](crate::PaintSpec) it with this value, so that the
+    /// rules for cores apply to it.
+    pub fn restore_as(self, restore_as: Option<String>) -> Self {
+        Self { restore_as, ..self }
+    }
+
+    /// Picks at most this many candidates, each with the best gain on top of those before it.
+    pub fn pick(self, pick: Option<usize>) -> Self {
+        Self { pick, ..self }
+    }
+
+    /// Picks candidates while their [prices](Self::price) fit within this.
+    pub fn budget(self, budget: Option<f64>) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Names the candidates' attribute that is their price. Picks then go by the gain for the price.
+    pub fn price(self, price: Option<String>) -> Self {
+        Self { price, ..self }
+    }
+
+    /// Adds a scenario to be compared with the map.
+    pub fn scenario(mut self, scenario: Scenario) -> Self {
+        self.scenarios.push(scenario);
+        self
+    }
+
+    /// Sets what a core weighs, in place of its area.
+    pub fn weight(self, weight: Option<Weight>) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// Sets the study area. Only cells in it have weight, and it is the landscape's area.
+    pub fn within(self, within: Option<Site>) -> Self {
+        Self { within, ..self }
+    }
+
+    /// Sets how much a ranking finds of each core. The default is [`Detail::Removals`].
+    pub fn detail(self, detail: Detail) -> Self {
+        Self { detail: Some(detail), ..self }
+    }
+
+    /// Whether it names or trims any cores.
+    pub(super) fn has_cores(&self) -> bool {
+        self.cores.is_some() || self.core_edge.is_some() || self.min_core.is_some()
+    }
+
+    /// Whether any candidates are to be picked.
+    pub(super) fn picks(&self) -> bool {
+        self.pick.is_some() || self.budget.is_some()
     }
 
     /// Skips the parts of an answer that take extra work: why there is no route, a field's cells,
@@ -186,12 +274,21 @@ impl Query {
             (Term::MaxCost, "max_cost", self.max_cost.is_some()),
             (Term::Slack, "slack", self.slack.is_some()),
             (Term::Nearest, "nearest", self.nearest),
+            (Term::Nearest, "adjacent", self.adjacent),
+            (Term::Cores, "split_cores", self.split_cores),
             (Term::Cores, "cores", self.cores.is_some()),
             (Term::Cores, "core_edge", self.core_edge.is_some()),
             (Term::Cores, "min_core", self.min_core.is_some()),
             (Term::Ranking, "dispersal", !self.dispersals.is_empty()),
             (Term::Ranking, "probability", self.probability.is_some()),
             (Term::Ranking, "restore", self.restore.is_some()),
+            (Term::Ranking, "restore_as", self.restore_as.is_some()),
+            (Term::Ranking, "pick", self.pick.is_some()),
+            (Term::Ranking, "budget", self.budget.is_some()),
+            (Term::Ranking, "price", self.price.is_some()),
+            (Term::Ranking, "scenario", !self.scenarios.is_empty()),
+            (Term::Ranking, "weight", self.weight.is_some()),
+            (Term::Ranking, "within", self.within.is_some()),
         ];
         let unused = terms.into_iter().filter(|(term, _, is_set)| *is_set && !used.contains(term));
         let warning = |(_, key, _)| {

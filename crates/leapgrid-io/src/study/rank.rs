@@ -2,24 +2,32 @@
 
 use std::sync::Arc;
 
-use leapgrid::{Cores, CostSearch, Dispersal, Reach, memory};
+use leapgrid::{Detail, Dispersal, memory};
 
 use super::answer::{Answer, CheckedQuery};
 use super::defaults;
-use super::links::Links;
+use super::fates::Comparison;
+use super::network::Network;
 use super::prepared_map::Study;
 use super::query::{Query, Term};
-use super::rank_result::{Gain, Indices, Ranking};
+use super::rank_result::{Indices, Outcome, Ranking};
 use super::reach::missing_unit;
+use super::weights::Weigher;
+use crate::geo::Length;
+use crate::settings::Scenario;
 use crate::wording::{Setting, Wording, count};
 use crate::{Error, Result, Warning, WarningKind};
+
+/// Removals that are likely to take this many seconds are warned of.
+const LONG_SECONDS: f64 = 60.0;
 
 /// A bare dispersal distance of so many cells or more is likely meant in metres.
 const LIKELY_METRES: f64 = 100.0;
 
 impl Study {
     /// The connectivity of the query's cores at each of its dispersal distances, what each core is
-    /// worth, and what each candidate to [restore](Query::restore) would add.
+    /// worth, how they fare in each [scenario](Query::scenario), and what each candidate to
+    /// [restore](Query::restore) would add.
     ///
     /// Links are those of [`gaps`](Self::gaps): by cost if there are costs, and otherwise edge to
     /// edge, unless the query names a metric. They reach to its `max_cost` or its range, or else to
@@ -39,38 +47,30 @@ impl Study {
     pub fn rank(&self, query: &Query) -> Result<Answer<Ranking>> {
         let query = self.with_link_metric(query.clone());
         let mut checked = self.ask("rank", &[Term::MaxCost, Term::Cores, Term::Ranking], &query)?;
-        let (search, max_cost) = checked.by_cost()?.unzip();
+        let max_cost = checked.by_cost()?.map(|(_, max_cost)| max_cost);
         let dispersals = checked.dispersals(max_cost.unwrap_or(checked.given_range()))?;
-        let longest = dispersals.iter().map(|one| one.range()).fold(0.0, f64::max);
-
-        let cores = checked.cores()?;
-        let links = match &search {
-            Some(search) => checked.cost_links(&cores, (search, Some(longest)), !query.brief)?,
-            None => {
-                let links = checked.measured("rank", || cores.patches())?.gaps(longest)?;
-                checked.check_nodata(&links).map(|()| Links::straight(links))?
-            }
-        };
-        let mut indices = Vec::new();
-        let scale = self.scale();
-        for (given, dispersal) in query.dispersals.iter().zip(dispersals) {
-            let is_in_range = |&link: &usize| links.all[link].distance() <= dispersal.range();
-            indices.push(Indices {
-                given: given.length,
-                dispersal,
-                ranks: cores.rank(&links.all, dispersal)?,
-                links: memory::collect((0..links.all.len()).filter(is_in_range))?,
-                link_importance: None,
-                gains: Vec::new(),
-                landscape: self.map().data_cells(),
-                scale,
-            });
+        let weigher = checked.weigher()?;
+        let network = checked.network_for(&dispersals, &weigher)?;
+        weigher.check_known(&network.weighed, &network.cores, &checked.naming)?;
+        let detail = query.detail.unwrap_or(Detail::Removals);
+        let mut indices = checked.indices(&network, &weigher, &dispersals, detail)?;
+        for scenario in &query.scenarios {
+            let added =
+                checked.add_outcomes(scenario, &mut indices, &network, &weigher, &dispersals);
+            added.map_err(|error| error.due_to(Setting("scenario")))?;
         }
-        let candidates =
-            checked.add_gains(&mut indices, (&cores, &links), search.as_ref(), longest)?;
-        let links = Arc::new(links);
-        let indices = indices.into_iter().map(Arc::new).collect();
-        Ok(checked.answer(Ranking { cores, links, indices, candidates, scale }))
+        let candidates = Arc::new(checked.add_gains(&mut indices, &network, &weigher)?);
+        let ranking = Ranking {
+            cores: network.cores,
+            naming: checked.naming.clone(),
+            links: Arc::new(network.links),
+            indices: indices.into_iter().map(Arc::new).collect(),
+            candidates,
+            is_weighted: !weigher.is_plain(),
+            within: weigher.within,
+            scale: self.scale(),
+        };
+        Ok(checked.answer(ranking))
     }
 
     /// The query with the metric that a ranking measures links by, unless it names one.
@@ -83,17 +83,48 @@ impl Study {
 
     /// The ranking with each link's importance too, which takes about as long again.
     pub fn weigh_links(&self, ranking: &Ranking) -> Result<Ranking> {
-        if ranking.indices().all(|at| at.link_importance.is_some()) {
-            return Ok(ranking.clone());
+        self.amended(ranking, &|at| {
+            if at.link_importance.is_none() {
+                at.link_importance = Some(at.graph.watched(&self.watch).link_importance()?);
+            }
+            Ok(())
+        })
+    }
+
+    /// The ranking with each core's importance in every scenario too, if it has that on the first
+    /// map. Each scenario takes about as long as that did.
+    pub fn weigh_changes(&self, ranking: &Ranking) -> Result<Ranking> {
+        self.amended(ranking, &|at| match at.has_removals() {
+            true => at
+                .outcomes
+                .iter_mut()
+                .try_for_each(|outcome| self.add_removals(&mut outcome.indices)),
+            false => Ok(()),
+        })
+    }
+
+    fn add_removals(&self, at: &mut Indices) -> Result<()> {
+        if !at.has_removals() {
+            at.ranks = at.graph.watched(&self.watch).rank(Detail::Removals)?;
+            at.detail = Detail::Removals;
         }
-        let cores = ranking.cores.watched(&self.watch);
-        let mut indices = Vec::new();
-        for at in ranking.indices() {
-            let link_importance = Some(cores.link_importance(ranking.links(), at.dispersal)?);
-            memory::room_for(64 * (cores.count() + at.links.len() + at.gains.len()))?;
-            indices.push(Arc::new(Indices { link_importance, ..at.clone() }));
+        Ok(())
+    }
+
+    fn amended(
+        &self,
+        ranking: &Ranking,
+        amend: &dyn Fn(&mut Indices) -> Result<()>,
+    ) -> Result<Ranking> {
+        let mut ranking = ranking.clone();
+        for at in &mut ranking.indices {
+            let copies = 1 + at.outcomes.len();
+            memory::room_for(
+                64 * copies * (ranking.cores.count() + at.links.len() + at.gains.len()),
+            )?;
+            amend(Arc::make_mut(at))?;
         }
-        Ok(Ranking { indices, ..ranking.clone() })
+        Ok(ranking)
     }
 }
 
@@ -102,11 +133,42 @@ impl Answer<Ranking> {
     pub fn weighed(self) -> Result<Self> {
         Ok(Self { found: self.study().weigh_links(&self)?, ..self })
     }
+
+    /// The answer with its changes [weighed](Study::weigh_changes).
+    pub(crate) fn with_changes_weighed(self) -> Result<Self> {
+        Ok(Self { found: self.study().weigh_changes(&self)?, ..self })
+    }
+
+    /// The answer as it is with [`Detail::Removals`].
+    pub(crate) fn with_removals(self) -> Result<Self> {
+        let study = self.study();
+        Ok(Self { found: study.amended(&self, &|at| study.add_removals(at))?, ..self })
+    }
+
+    /// A warning if removing each core or link, so many `times` over, is likely to take long.
+    pub(crate) fn slow_removals(&self, times: usize) -> Result<Option<Warning>> {
+        let seconds =
+            self.indices().map(|at| at.graph.removal_seconds()).sum::<leapgrid::Result<f64>>()?;
+        let seconds = seconds * times as f64 / rayon::current_num_threads() as f64;
+        let time = match seconds / 3600.0 {
+            ..2.0 => count((seconds / 60.0).round(), "minute"),
+            hours => count(hours.round(), "hour"),
+        };
+        let message = Wording::of(|say| {
+            format!(
+                "removing each of {} in turn may take about {time}; for the totals, intra and flux \
+                 alone, add {}",
+                count(self.cores().count(), "core"),
+                say.either(say.name(Setting("no_removals")), "no_removals=True".into())
+            )
+        });
+        Ok((seconds >= LONG_SECONDS).then(|| Warning::new(WarningKind::Slow, message)))
+    }
 }
 
 impl CheckedQuery {
-    /// The query's dispersal distances, each with `range` if that is given.
-    fn dispersals(&mut self, range: Option<f64>) -> Result<Vec<Dispersal>> {
+    /// The query's dispersal distances as they were given, and each with `range` if that is.
+    fn dispersals(&mut self, range: Option<f64>) -> Result<Vec<(Length, Dispersal)>> {
         let map = self.study.map();
         let query = &self.query;
         if query.dispersals.is_empty() {
@@ -119,10 +181,11 @@ impl CheckedQuery {
             let distance = map.length(given.length).map_err(|e| e.about(Setting::DISPERSAL))?;
             let dispersal =
                 Dispersal::new(distance, query.probability.unwrap_or(defaults::PROBABILITY))?;
-            dispersals.push(range.map_or(Ok(dispersal), |range| dispersal.within(range))?);
-            if map.costs().is_none() {
-                self.warnings.extend(missing_unit(given, Setting::DISPERSAL, LIKELY_METRES, map));
-            }
+            dispersals.push((
+                given.length,
+                range.map_or(Ok(dispersal), |range| dispersal.within(range))?,
+            ));
+            self.warnings.extend(missing_unit(given, Setting::DISPERSAL, LIKELY_METRES, map));
             if range.is_some_and(|range| range < distance) {
                 let message = Wording::of(|say| {
                     let limit = say.name(if map.costs().is_some() {
@@ -141,55 +204,87 @@ impl CheckedQuery {
         Ok(dispersals)
     }
 
-    /// Adds to each of `indices` what each candidate would gain, and returns the candidates in groups
-    /// within which none overlap.
-    fn add_gains(
+    /// The network with the links that any of `dispersals` needs, and all its warnings.
+    fn network_for(
         &mut self,
-        indices: &mut [Indices],
-        (cores, links): (&Cores, &Links),
-        search: Option<&CostSearch>,
-        longest: f64,
-    ) -> Result<Vec<Cores>> {
-        let Some(habitat) = self.query.restore.clone() else { return Ok(Vec::new()) };
-        if cores.count() == 0 {
-            return Err(Error::invalid(
-                "there are no cores, so a gain has nothing to be a percent of",
-            ));
+        dispersals: &[(Length, Dispersal)],
+        weigher: &Weigher,
+    ) -> Result<Network> {
+        let longest = dispersals.iter().map(|(_, one)| one.range()).fold(0.0, f64::max);
+        let cores = self.linked_cores()?;
+        let network = self.network(cores, weigher, longest)?;
+        if network.search.is_none() {
+            self.check_nodata(&network.links.all)?;
         }
-        let habitat = habitat.unknown(self.study.map().nodata.clone());
-        let mut found = 0;
-        let groups = cores.candidates(&habitat, search.is_some())?;
-        for (nth, group) in groups.iter().enumerate() {
-            let theirs = match search {
-                Some(search) => cores.cost_links_from(group, search, Some(longest))?,
-                None => cores.gaps_from(group, Reach::new(longest, self.reach.metric())?)?,
-            };
-            for at in indices.iter_mut() {
-                let gains = cores.gains((&links.all, &at.ranks), (group, &theirs), at.dispersal)?;
-                for ((&candidate, part), dpc) in
-                    group.numbers().iter().zip(group.regions().iter()).zip(gains)
-                {
-                    let cells = part.cells();
-                    let group_and_label = (nth, part.label());
-                    memory::push(&mut at.gains, Gain { candidate, cells, dpc, group_and_label })?;
-                }
-            }
-            found += group.count();
-        }
-        indices.iter_mut().for_each(|at| at.gains.sort_unstable_by_key(|gain| gain.candidate));
+        Ok(network)
+    }
 
-        let barred = if search.is_some() { "without a cost" } else { "wall, nodata" };
-        let what = match habitat.numbers_given() {
-            _ if found == 0 => "there is nothing to restore".to_owned(),
-            Some(given) if given > found => {
-                format!("{} of {} are left out", given - found, count(given, "candidate"))
-            }
-            _ => return Ok(groups),
+    fn indices(
+        &self,
+        network: &Network,
+        weigher: &Weigher,
+        dispersals: &[(Length, Dispersal)],
+        detail: Detail,
+    ) -> Result<Vec<Indices>> {
+        let links = &network.links.all;
+        let landscape =
+            weigher.within.as_ref().map_or(self.study.map().data_cells(), |cells| cells.count());
+        let at = |&(given, dispersal): &(Length, Dispersal)| {
+            let graph = network.graph(dispersal)?;
+            let is_in_range = |&link: &usize| links[link].distance() <= dispersal.range();
+            Ok(Indices {
+                given,
+                ranks: graph.rank(detail)?,
+                graph,
+                detail,
+                links: memory::collect((0..links.len()).filter(is_in_range))?,
+                link_importance: None,
+                gains: Vec::new(),
+                picked: Vec::new(),
+                outcomes: Vec::new(),
+                landscape,
+                weighs_areas: weigher.gives_areas(),
+                scale: self.study.scale(),
+            })
         };
-        self.warn(
-            WarningKind::EmptyPlace,
-            &format!("{what}: all their cells are {barred} or in a core already"),
-        );
-        Ok(groups)
+        dispersals.iter().map(at).collect()
+    }
+
+    /// Adds the outcome of a scenario to each of the `first` network's `indices`.
+    fn add_outcomes(
+        &mut self,
+        scenario: &Scenario,
+        indices: &mut [Indices],
+        first: &Network,
+        weigher: &Weigher,
+        dispersals: &[(Length, Dispersal)],
+    ) -> Result<()> {
+        let mut later = self.under(scenario)?;
+        later.warnings.extend_from_slice(later.study.map().warnings());
+        let network = later.network_for(dispersals, weigher)?;
+        self.warnings.extend(self.unheard(&later.warnings, &format!("scenario {scenario}")));
+        let painted =
+            later.study.map().painted.last().filter(|_| matches!(scenario, Scenario::Paint(_)));
+        let comparison = Comparison::new(
+            scenario.to_string(),
+            painted.cloned().unwrap_or_default(),
+            &first.cores,
+            &network.cores,
+            &self.study.watch,
+        )?;
+        let comparison = Arc::new(comparison);
+        let change =
+            |before: f64, after: f64| (before > 0.0).then(|| 100.0 * (after - before) / before);
+        for (at, after) in
+            indices.iter_mut().zip(later.indices(&network, weigher, dispersals, Detail::Totals)?)
+        {
+            at.outcomes.push(Outcome {
+                comparison: Arc::clone(&comparison),
+                eca_change: change(at.eca().cells(), after.eca().cells()),
+                area_change: change(at.weights().iter().sum(), after.weights().iter().sum()),
+                indices: after,
+            });
+        }
+        Ok(())
     }
 }

@@ -3,41 +3,127 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use leapgrid::{Cell, Cores, Dispersal, Importance, Link, Ranks, memory};
+use leapgrid::{Cell, CoreGraph, Cores, Detail, Importance, Link, Mask, Ranks};
 
+use super::fates::{Comparison, Fate};
 use super::links::Links;
-use crate::Result;
+use super::naming::Naming;
 use crate::geo::{Area, Distance, Length, Scale};
-use crate::report::Table;
 
 /// Cores and their links, with their [`Indices`] at each dispersal distance.
 #[derive(Clone, Debug)]
 pub struct Ranking {
     pub(super) cores: Cores,
+    pub(super) naming: Naming,
     pub(super) links: Arc<Links>,
     pub(super) indices: Vec<Arc<Indices>>,
-    /// In groups, within which none overlap.
-    pub(super) candidates: Vec<Cores>,
+    pub(super) candidates: Arc<Candidates>,
+    /// Whether a core's weight is other than its cells.
+    pub(super) is_weighted: bool,
+    pub(super) within: Option<Arc<Mask>>,
     pub(super) scale: Scale,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Candidates {
+    /// Within a group, none overlap.
+    pub groups: Vec<Cores>,
+    pub naming: Naming,
+    /// In the order of the gains.
+    pub prices: Option<Vec<f64>>,
+    pub are_picked: bool,
 }
 
 /// What holds at one dispersal distance.
 #[derive(Clone, Debug)]
 pub struct Indices {
     pub(super) given: Length,
-    pub(super) dispersal: Dispersal,
+    pub(super) graph: CoreGraph,
     pub(super) ranks: Ranks,
+    pub(super) detail: Detail,
     /// The links in range, by their places among all.
     pub(super) links: Vec<usize>,
     /// For each of all the links, once they are weighed.
     pub(super) link_importance: Option<Vec<f64>>,
     pub(super) gains: Vec<Gain>,
-    /// The cells that are not nodata.
+    pub(super) picked: Vec<Pick>,
+    pub(super) outcomes: Vec<Outcome>,
+    /// The cells of the study area, or else those that are not nodata.
     pub(super) landscape: u64,
+    /// Whether weights are cells, so that they can be given in square metres.
+    pub(super) weighs_areas: bool,
     pub(super) scale: Scale,
 }
 
-/// What one candidate would add, if it alone became a core.
+/// How the cores fare in one [`Scenario`](crate::Scenario).
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(super) comparison: Arc<Comparison>,
+    pub(super) indices: Indices,
+    pub(super) eca_change: Option<f64>,
+    pub(super) area_change: Option<f64>,
+}
+
+impl Outcome {
+    /// The scenario as it was written.
+    pub fn name(&self) -> &str {
+        &self.comparison.name
+    }
+
+    /// Its own cores, on the first map's grid.
+    pub fn cores(&self) -> &Cores {
+        &self.comparison.after
+    }
+
+    /// Its own indices.
+    pub fn indices(&self) -> &Indices {
+        &self.indices
+    }
+
+    /// The percent by which the equivalent connected area changes, unless it was 0.
+    pub fn eca_change(&self) -> Option<f64> {
+        self.eca_change
+    }
+
+    /// The percent by which the area of the cores changes, or their weight, unless it was 0.
+    pub fn area_change(&self) -> Option<f64> {
+        self.area_change
+    }
+
+    /// The fate of each core of the first map, in their order, and then [`Fate::New`] for each new one.
+    pub fn fates(&self) -> impl Iterator<Item = Fate> {
+        self.comparison.changes.iter().map(|change| change.1)
+    }
+}
+
+/// A candidate that was picked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pick {
+    /// Its place among the gains.
+    pub(super) position: usize,
+    pub(super) candidate: u32,
+    pub(super) dpc: f64,
+    pub(super) spent: Option<f64>,
+}
+
+impl Pick {
+    /// The number of its part or feature.
+    pub fn candidate(&self) -> u32 {
+        self.candidate
+    }
+
+    /// The percent of the probability of connectivity that it and the picks before it gain.
+    pub fn dpc(&self) -> f64 {
+        self.dpc
+    }
+
+    /// Its price and theirs, if there are prices.
+    pub fn spent(&self) -> Option<f64> {
+        self.spent
+    }
+}
+
+/// What one candidate would add, if it alone were restored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gain {
     pub(super) candidate: u32,
@@ -52,7 +138,7 @@ impl Gain {
         self.candidate
     }
 
-    /// The cells that it would add.
+    /// The cells that it would add, or that would be painted.
     pub fn cells(&self) -> u64 {
         self.cells
     }
@@ -66,7 +152,7 @@ impl Gain {
 impl Indices {
     /// The dispersal distance, or with costs the cost.
     pub fn dispersal(&self) -> Distance {
-        self.scale.as_given(self.dispersal.distance(), self.given)
+        self.scale.as_given(self.graph.dispersal().distance(), self.given)
     }
 
     /// The dispersal distance as the query gave it.
@@ -79,7 +165,7 @@ impl Indices {
         &self.links
     }
 
-    /// The probability of connectivity, over the area that is not nodata.
+    /// The probability of connectivity, over the study area or else all that is not nodata.
     pub fn pc(&self) -> f64 {
         self.ranks.pc(self.landscape)
     }
@@ -90,13 +176,55 @@ impl Indices {
     }
 
     /// The equivalent connected area: that of one core with the same [`pc`](Self::pc).
+    ///
+    /// If cores are weighed by an attribute alone, it is in that attribute's unit, and has no square
+    /// metres.
     pub fn eca(&self) -> Area {
-        self.scale.area(self.ranks.equivalent_area())
+        Scale(self.scale.0.filter(|_| self.weighs_areas)).area(self.ranks.equivalent_area())
     }
 
-    /// Each core's importance, in their order.
+    /// The equivalent connected area as a percent of the landscape, if it is an area. For reserves
+    /// and a [study area](super::Query::within), this is ProtConn.
+    pub fn eca_percent(&self) -> Option<f64> {
+        self.weighs_areas.then(|| 100.0 * self.pc().sqrt())
+    }
+
+    /// Each core's weight, in their order.
+    pub fn weights(&self) -> &[f64] {
+        self.graph.weights()
+    }
+
+    /// Each core's importance, in their order. It is empty without [`Detail::Removals`].
     pub fn importance(&self) -> &[Importance] {
         self.ranks.cores()
+    }
+
+    /// The figures in cells, among them the parts of dPC that need no removals.
+    pub fn ranks(&self) -> &Ranks {
+        &self.ranks
+    }
+
+    /// Whether it has each core's [`importance`](Self::importance).
+    pub fn has_removals(&self) -> bool {
+        self.detail >= Detail::Removals
+    }
+
+    /// Each core's dPC, or without removals its intra and flux parts alone.
+    pub(crate) fn percents(&self) -> impl Iterator<Item = f64> {
+        let parts = self.ranks.dpc_intra().iter().zip(self.ranks.dpc_flux()).enumerate();
+        parts.map(|(core, (intra, flux))| {
+            self.importance().get(core).map_or(intra + flux, Importance::dpc)
+        })
+    }
+
+    /// The candidates that were picked, in turn.
+    pub fn picked(&self) -> &[Pick] {
+        &self.picked
+    }
+
+    /// The outcome of each scenario, in the query's order.
+    pub fn scenarios(&self) -> &[Outcome] {
+        &self.outcomes
     }
 
     /// Each candidate's gain, in order of their numbers.
@@ -141,87 +269,23 @@ impl Ranking {
         self.indices.iter().map(|one| Self { indices: vec![Arc::clone(one)], ..self.clone() })
     }
 
-    /// `core,cells,dpc,dpc_intra,dpc_flux,dpc_connector,diic` for each core.
-    ///
-    /// With several dispersal distances, this table and the others have rows for each in turn, and
-    /// the column `dispersal`.
-    pub fn core_table(&self) -> Result<Table<'_>> {
-        let rows = self.rows(|_| self.cores.count())?;
-        let part = |of: fn(&Importance) -> f64| {
-            rows.column(move |at, core| Some(of(&at.importance()[core])))
-        };
-        let cells = |_, core| self.cores.regions().iter().nth(core).map(|core| core.cells());
-        let table = Table::new(rows.0.len())
-            .counts("core", rows.column(|_, core| Some(self.cores.numbers()[core])))
-            .counts("cells", rows.column(cells))
-            .measures("dpc", part(Importance::dpc))
-            .measures("dpc_intra", part(Importance::dpc_intra))
-            .measures("dpc_flux", part(Importance::dpc_flux))
-            .measures("dpc_connector", part(Importance::dpc_connector))
-            .measures("diic", part(Importance::diic))
-            .square_metres(
-                "area_m2",
-                self.scale,
-                rows.column(move |at, core| cells(at, core).unwrap_or(0)),
-            );
-        Ok(self.with_dispersal(table, &rows))
+    /// The id of the core with this number, if ids are text.
+    pub fn core_name(&self, number: u32) -> Option<&str> {
+        self.naming.names().get((number as usize).wrapping_sub(1)).map(String::as_str)
     }
 
-    /// The columns of [`Table::gaps`] for each link in range, and `dpc` once they are
-    /// [weighed](super::Study::weigh_links).
-    pub fn link_table(&self) -> Result<Table<'_>> {
-        let rows = self.rows(|at| at.links.len())?;
-        let links = rows.column(|at, nth| Some(self.links.all[at.links[nth]]));
-        let first = links.clone();
-        let table =
-            Table::new(rows.0.len()).counts("patch_a", move |row| Some(first(row)?.patch_a()));
-        let mut table = table.links(self.scale, links);
-        if self.indices().all(|at| at.link_importance.is_some()) {
-            table = table.measures(
-                "dpc",
-                rows.column(|at, nth| Some(at.link_importance.as_ref()?[at.links[nth]])),
-            );
-        }
-        Ok(self.with_dispersal(table, &rows))
+    /// The id of the candidate with this number, if ids are text.
+    pub fn candidate_name(&self, number: u32) -> Option<&str> {
+        self.candidates.naming.names().get((number as usize).wrapping_sub(1)).map(String::as_str)
     }
 
-    /// `candidate,cells,dpc` for each candidate.
-    pub fn gain_table(&self) -> Result<Table<'_>> {
-        let rows = self.rows(|at| at.gains.len())?;
-        let table = Table::new(rows.0.len())
-            .counts("candidate", rows.column(|at, nth| Some(at.gains[nth].candidate)))
-            .counts("cells", rows.column(|at, nth| Some(at.gains[nth].cells)))
-            .measures("dpc", rows.column(|at, nth| Some(at.gains[nth].dpc)))
-            .square_metres("area_m2", self.scale, rows.column(|at, nth| at.gains[nth].cells));
-        Ok(self.with_dispersal(table, &rows))
+    /// The study area, if the query gave one.
+    pub fn within(&self) -> Option<&Mask> {
+        self.within.as_deref()
     }
 
-    pub(super) fn rows(&self, count: impl Fn(&Indices) -> usize) -> Result<Rows<'_>> {
-        let rows = self.indices().flat_map(|at| (0..count(at)).map(move |nth| (at, nth)));
-        Ok(Rows(Arc::new(memory::collect(rows)?)))
-    }
-
-    fn with_dispersal<'a>(&self, table: Table<'a>, rows: &Rows<'a>) -> Table<'a> {
-        if self.indices.len() == 1 {
-            return table;
-        }
-        let table = table.measures("dispersal", rows.column(|at, _| Some(at.dispersal().cells())));
-        match self.scale.0 {
-            Some(_) => table.measures("dispersal_m", rows.column(|at, _| at.dispersal().metres())),
-            None => table,
-        }
-    }
-}
-
-/// For each row of a table, its dispersal distance and its place among the rows for that.
-pub(super) struct Rows<'a>(pub Arc<Vec<(&'a Indices, usize)>>);
-
-impl<'a> Rows<'a> {
-    fn column<T, F>(&self, value: F) -> impl Fn(usize) -> T + Clone + Send + use<'a, T, F>
-    where
-        F: Fn(&'a Indices, usize) -> T + Clone + Send,
-    {
-        let rows = Arc::clone(&self.0);
-        move |row| value(rows[row].0, rows[row].1)
+    /// Whether the query asked for picks, though there may be none.
+    pub(crate) fn has_picks(&self) -> bool {
+        self.candidates.are_picked
     }
 }

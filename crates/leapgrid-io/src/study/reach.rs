@@ -4,6 +4,7 @@ use leapgrid::{Metric, Reach, memory};
 
 use super::answer::{Answer, CheckedQuery};
 use super::defaults;
+use super::naming::Naming;
 use super::prepared_map::Study;
 use super::query::{GapWidth, MoveRange, Query, Term};
 use crate::geo::Length;
@@ -106,6 +107,7 @@ impl Study {
             playfield: None,
             play: None,
             warnings,
+            naming: Naming::default(),
             #[cfg(feature = "pictures")]
             window: None,
         }
@@ -167,8 +169,13 @@ pub(super) fn missing_unit(
         let message = Wording::of(|say| {
             let [bare, in_metres, in_cells] =
                 ["", "m", "cells"].map(|unit| say.given(setting, format!("{cells}{unit}")));
+            let far = if metres >= 1e5 {
+                format!(" ({} km)", rounded(metres / 1e3))
+            } else {
+                String::new()
+            };
             format!(
-                "{bare} has no unit, so it is {cells} cells, or {}m; write {in_metres} for \
+                "{bare} has no unit, so it is {cells} cells, or {}m{far}; write {in_metres} for \
                  metres, or {in_cells}",
                 rounded(metres)
             )

@@ -74,7 +74,7 @@ impl Study {
     /// The sets of ground cells that the query's moves connect.
     pub fn regions(&self, query: &Query) -> Result<Answer<Connectivity>> {
         let mut checked = self.ask("regions", &[Term::Cores], query)?;
-        let cores = checked.cores_if_any()?;
+        let cores = query.has_cores().then(|| checked.cores()).transpose()?;
         let regions = checked.search().regions()?;
         let landscape = self.map().data_cells();
         let counts = cores.as_ref().map(|cores| cores.per_region(&regions)).transpose()?;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use leapgrid::{Cone, Guards, Kind, Metric, Place, Rules, Terrain, memory};
+use leapgrid::{Cone, Guards, Metric, Place, memory};
 
-use super::prepared_map::{State, Study};
 use crate::geo::Length;
 use crate::map::{GuardRecord, Map, TableFile};
+use crate::settings::PlaceSpec;
 use crate::wording::{Setting, Wording, count};
 use crate::{Error, Result, Warning, WarningKind};
 
@@ -20,16 +20,18 @@ type Angles = (Option<f64>, Option<f64>);
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct RuleSet {
-    guard_places: Vec<(Place, Option<Length>, Angles)>,
+    pub(super) guard_places: Vec<(Place, Option<Length>, Angles)>,
+    /// The positions in `guard_places` of those that go by the map's values, with their names.
+    by_value: Vec<(usize, PlaceSpec)>,
     files: Vec<Arc<TableFile<GuardRecord>>>,
     metric: Option<Metric>,
     /// For the guards that have none of their own.
     angles: Angles,
-    by_sight: bool,
+    pub(super) by_sight: bool,
     jumped_over: bool,
-    body_radius: Option<Length>,
-    body: (usize, usize),
-    min_patch: u64,
+    pub(super) body_radius: Option<Length>,
+    pub(super) body: (usize, usize),
+    pub(super) min_patch: u64,
 }
 
 impl RuleSet {
@@ -55,6 +57,37 @@ impl RuleSet {
     ) -> Self {
         self.guard_places.push((place.into(), radius, (facing, fov)));
         self
+    }
+
+    /// As [`guard`](Self::guard), for a place whose cells are found again if the map's values change.
+    pub(super) fn guard_named(
+        mut self,
+        map: &Map,
+        place: &PlaceSpec,
+        radius: Option<Length>,
+    ) -> Result<Self> {
+        if matches!(place, PlaceSpec::Values(_) | PlaceSpec::Marker(_)) {
+            self.by_value.push((self.guard_places.len(), place.clone()));
+        }
+        Ok(self.guard(map.place(place)?, radius))
+    }
+
+    /// The same rules for another map of the same grid.
+    pub(super) fn on(&self, map: &Map) -> Result<Self> {
+        let mut rules = self.clone();
+        for (position, place) in &self.by_value {
+            rules.guard_places[*position].0 =
+                map.place(place).map_err(|error| error.about(Setting::GUARD))?;
+        }
+        Ok(rules)
+    }
+
+    /// Whether what these rules make of a cell depends on no other, and `other` has the same guards.
+    pub(super) fn is_cellwise_with(&self, other: &Self) -> bool {
+        let stays = |&(at, _): &(usize, _)| {
+            self.guard_places[at].0.iter().eq(other.guard_places[at].0.iter())
+        };
+        !self.has_body() && self.min_patch <= 1 && !self.by_sight && self.by_value.iter().all(stays)
     }
 
     /// Adds the guards of a file, from [`Map::read_guards`].
@@ -110,8 +143,11 @@ impl RuleSet {
 
     /// Whether nothing was set, so that laying the rules over a map can be skipped.
     pub(crate) fn is_empty(&self) -> bool {
-        let has_body = self.body_radius.is_some() || self.body.0.max(self.body.1) > 1;
-        !(self.names_guards() || self.shapes_zones() || has_body || self.min_patch > 0)
+        !(self.names_guards() || self.shapes_zones() || self.has_body() || self.min_patch > 0)
+    }
+
+    fn has_body(&self) -> bool {
+        self.body_radius.is_some() || self.body.0.max(self.body.1) > 1
     }
 
     fn shapes_zones(&self) -> bool {
@@ -132,13 +168,13 @@ impl RuleSet {
     }
 
     /// Every cell that a guard stands on.
-    fn place(&self) -> Result<Place> {
+    pub(super) fn place(&self) -> Result<Place> {
         let listed = Place::from(memory::collect(self.records().map(|record| record.cell))?);
         Ok(self.guard_places.iter().fold(listed, |all, guard| all.union(&guard.0)))
     }
 
     /// The guards, all with the `common` radius if there is one.
-    fn guards(&self, map: &Map, common: Option<f64>) -> Result<Guards> {
+    pub(super) fn guards(&self, map: &Map, common: Option<f64>) -> Result<Guards> {
         let mut guards = Guards::new().metric(self.metric.unwrap_or_default());
         guards = guards.by_sight(self.by_sight).jumped_over(self.jumped_over);
         let radius = |own: Option<f64>| common.or(own).unwrap_or(Guards::DEFAULT_RADIUS);
@@ -169,7 +205,7 @@ impl RuleSet {
     }
 
     /// Warns of the guards that have only one of a cone's two angles.
-    fn incomplete_cones(&self) -> impl Iterator<Item = Warning> {
+    pub(super) fn incomplete_cones(&self) -> impl Iterator<Item = Warning> {
         let mut without_fov = 0;
         let mut without_facing = 0;
         let mut tally = |own: Angles, guards: &dyn Fn() -> usize| match self.completed(own) {
@@ -193,7 +229,7 @@ impl RuleSet {
         })
     }
 
-    fn idle_guard_options(&self) -> Option<Warning> {
+    pub(super) fn idle_guard_options(&self) -> Option<Warning> {
         let message = || {
             Wording::of(|say| {
                 format!(
@@ -207,77 +243,9 @@ impl RuleSet {
     }
 }
 
-impl Study {
-    /// The study with these rules laid over it.
-    pub fn with_rules(&self, rules: &RuleSet) -> Result<Self> {
-        self.with_common_radius(rules, None)
-    }
-
-    /// As [`with_rules`](Self::with_rules), with one radius for all the guards if that is given.
-    pub(super) fn with_common_radius(&self, rules: &RuleSet, common: Option<f64>) -> Result<Self> {
-        let map = self.map();
-        let place = rules.place()?;
-        let body = rules.body_radius.map_or(Ok(0.0), |radius| map.length(radius));
-        let body = body.map_err(|error| error.about(Setting::BODY_RADIUS))?;
-        let all = Rules::new().guards(rules.guards(map, common)?).body_radius(body);
-        let all = all.body_shape(rules.body.0, rules.body.1).min_patch(rules.min_patch);
-        let scene = self.scene().then(all)?;
-
-        let mut warnings = Vec::from_iter(rules.idle_guard_options());
-        warnings.extend(rules.incomplete_cones());
-        let radii =
-            rules.guard_places.iter().filter_map(|guard| guard.1).filter(|_| common.is_none());
-        warnings.extend(radii.filter_map(|r| map.short_radius_warning("the guard radius", r)));
-        if rules.by_sight {
-            warnings.extend(guards_on_walls(&place, &self.terrain()));
-        }
-        if body > 0.0 && scene.terrain().walls().is_none() {
-            warnings.push(no_walls());
-        } else if let Some(radius) = rules.body_radius {
-            warnings.extend(map.short_radius_warning("the body radius", radius));
-        }
-        let mut guards = self.state.guards.clone();
-        if rules.names_guards() {
-            guards = guards.union(place);
-        }
-        let state = State { map: Arc::clone(&self.state.map), scene, guards, warnings };
-        Ok(Self { state: Arc::new(state), watch: self.watch.clone() })
-    }
-}
-
 /// The cone of two angles, which is all round unless there are both.
 pub(super) fn cone((facing, fov): Angles) -> Result<Cone> {
     let cone = Cone::new(facing.unwrap_or(0.0), fov.unwrap_or(360.0));
     let cone = cone.map_err(|error| Error::invalid(error.to_string()))?;
     Ok(if facing.is_some() { cone } else { Cone::default() })
-}
-
-fn guards_on_walls(guards: &Place, terrain: &Terrain) -> Option<Warning> {
-    let mut blind = guards.iter().filter(|&cell| terrain.kind(cell) == Some(Kind::Wall));
-    let first = blind.next()?;
-    let others = match blind.count() {
-        0 => String::new(),
-        more => format!("; so do {more} more"),
-    };
-    let message = Wording::of(|say| {
-        let cell = say.cell(first.row, first.col);
-        let sight = say.name(Setting::GUARD_SIGHT);
-        format!("the guard at {cell} stands on a wall, where {sight} lets it see nothing{others}")
-    });
-    Some(Warning::new(WarningKind::NoEffect, message))
-}
-
-fn no_walls() -> Warning {
-    let message = Wording::of(|say| {
-        format!(
-            "{} has no effect: it keeps the mover away from walls, and the map has none. Gaps and \
-             the map's edge are not walls; name some with {}",
-            say.name(Setting::BODY_RADIUS),
-            say.either(
-                say.name(Setting::WALL),
-                "walls= in Terrain, or wall= in leapgrid.read".into()
-            ),
-        )
-    });
-    Warning::new(WarningKind::NoEffect, message)
 }

@@ -28,6 +28,7 @@ mod tiled_properties;
 mod tiled_worlds;
 mod turns;
 mod vectors;
+mod what_if;
 
 use leapgrid::{Cell, Kind};
 use leapgrid_io::{Map, ReadOptions, Result, WarningKind};

@@ -518,6 +518,9 @@ class Grid:
         distances gives a list of results.
 
         `restore` is given as `cores` is. Each part of it is a candidate to become a core.
+
+        The command's other options are keywords too: `scenario`, `restore_as`, `pick`, `budget`,
+        `price`, `weight`, `within`, `split_cores` and `no_removals`.
         """
         many = (
             list(dispersal)
@@ -537,8 +540,9 @@ class Grid:
             core_id=core_id,
             core_edge=core_edge,
             min_core=min_core,
-        ).rankings()
-        rankings = [ranking_of(each) for each in found]
+        )
+        answers = map(json.loads, found.json().splitlines())
+        rankings = [ranking_of(*each) for each in zip(found.rankings(), answers, strict=True)]
         return rankings[0] if many is None and len(rankings) == 1 else rankings
 
     def save(

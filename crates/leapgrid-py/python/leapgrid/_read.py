@@ -40,7 +40,7 @@ def _costs(cost: object) -> list[str]:
         return [f"{name}={each}" for names, each in named for name in names]
     if isinstance(cost, str | numbers.Real | PathLike):
         return [str(cost)]
-    # A number paints over all before it, so a second one is not a list of such steps.
+    # A number replaces all before it, so a second one is not a list of such steps.
     if isinstance(cost, list | tuple) and not any(
         isinstance(each, list | tuple) or (nth > 0 and isinstance(each, numbers.Real))
         for nth, each in enumerate(cost)
@@ -105,12 +105,15 @@ def read(
     """Read a text grid, Moving AI map, image, ROS map, CSV grid, ESRI ASCII grid or GeoTIFF.
 
     `ground`, `gap` and `wall` name symbols or values as the command's options do (`"41-43,90"`),
-    or are a number, a place such as `"file:roads.gpkg"`, or a list of those. Places are painted
+    or are a number, a place such as `"file:roads.gpkg"`, or a list of those. Places are laid
     over the values: those of `ground`, then of `gap`, then of `wall`, and last those of `legend`.
     That is a list of pairs in any order, such as `[("wall", "file:road.gpkg"), ("ground",
     "file:bridge.gpkg")]`. A numeric raster needs `ground`.
 
-    `cell_size` is in metres, or a string such as `"30m"`, and overrides the file's.
+    `paint="file:road.gpkg=4"`, or a list of such, changes the values before anything reads them.
+
+    `cell_size` is in metres, or a string such as `"30m"`, and overrides the file's. With it, a
+    vector file is a map too. Its grid also holds the `file:` places in `places`.
 
     `reproject` is `"auto"` or an EPSG code, and resamples the map to cells of `cell_size`.
 

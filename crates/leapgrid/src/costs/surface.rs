@@ -135,6 +135,43 @@ impl Costs {
         Ok(())
     }
 
+    /// A copy, for a map like `map`, in which some cells have other costs. Its span may be wider
+    /// than its costs are.
+    pub(crate) fn with_cells(&self, map: &Mask, changes: &[(Cell, f64)]) -> Result<Self> {
+        if changes.iter().all(|&(cell, cost)| self.values.at(cell) == cost) {
+            return Ok(self.clone());
+        }
+        let changes = changes.iter().copied();
+        let values = match &*self.values {
+            Values::Uniform(_) => None,
+            Values::Classes(classes, table) => {
+                let class = |cost| table.iter().position(|&own| own == cost).map(|at| at as u8);
+                let classes =
+                    classes.with(changes.clone().map(|(cell, cost)| (cell, class(cost))))?;
+                classes.map(|classes| Values::Classes(classes, table.clone()))
+            }
+            Values::Singles(costs) => {
+                let single = |cost: f64| Some(cost as f32).filter(|&own| f64::from(own) == cost);
+                costs
+                    .with(changes.clone().map(|(cell, cost)| (cell, single(cost))))?
+                    .map(Values::Singles)
+            }
+            Values::Doubles(costs) => costs
+                .with(changes.clone().map(|(cell, cost)| (cell, Some(cost))))?
+                .map(Values::Doubles),
+        };
+        let (rows, cols) = (map.rows(), map.cols());
+        let Some(values) = values else {
+            // A new cost does not fit the form that the costs are stored in.
+            let mut all = memory::zeroed(rows * cols)?;
+            self.fill_rows(0, &mut all)?;
+            changes.for_each(|(cell, cost)| all[cell.row * cols + cell.col] = cost);
+            return Self::from_f64(rows, cols, all);
+        };
+        let ends = self.span.into_iter().flat_map(<[f64; 2]>::from);
+        Self::new(rows, cols, span_of(ends.chain(changes.map(|change| change.1))), values)
+    }
+
     #[inline(always)]
     pub(super) fn values(&self) -> &Values {
         &self.values

@@ -90,6 +90,16 @@ impl<T: Copy + Zeroable> Tiled<T> {
         Ok(Self { across, tiles })
     }
 
+    /// A copy with some cells changed, or `None` if one of the new items is.
+    pub fn with(&self, changes: impl Iterator<Item = (Cell, Option<T>)>) -> Result<Option<Self>> {
+        let mut tiles = memory::copy(&self.tiles)?;
+        for (cell, item) in changes {
+            let Some(item) = item else { return Ok(None) };
+            tiles[cell.row / 8 * self.across + cell.col / 8][lane_index(cell)] = item;
+        }
+        Ok(Some(Self { across: self.across, tiles }))
+    }
+
     /// The tile that holds `cell`.
     #[inline(always)]
     pub fn tile(&self, cell: Cell) -> &[T; 64] {

@@ -104,8 +104,8 @@ impl Mask {
         Ok(())
     }
 
-    /// Takes a cell of the map out of the set.
-    pub(crate) fn set(&mut self, cell: Cell, is_member: bool) -> Result<()> {
+    /// Adds `cell` to the set, or takes it out.
+    pub fn set(&mut self, cell: Cell, is_member: bool) -> Result<()> {
         self.check_cell(cell)?;
         self.remove(cell);
         if is_member { self.insert(cell) } else { Ok(()) }
@@ -176,6 +176,21 @@ impl Mask {
     pub(crate) fn map(&self, change: impl Fn(u64) -> u64) -> Result<Mask> {
         let words = memory::collect(self.words.iter().map(|&word| change(word)))?;
         Self::from_words(self.rows, self.cols, words)
+    }
+
+    /// A rectangle of the mask, which must lie on it, as a mask of its own.
+    pub(crate) fn crop(&self, top_left: Cell, rows: usize, cols: usize) -> Result<Mask> {
+        let mut part = Self::new(rows, cols)?;
+        let shift = top_left.col as u32 % 64;
+        for row in 0..rows {
+            let words = &self.row(top_left.row + row)[top_left.col / 64..];
+            for (nth, word) in part.row_mut(row).iter_mut().enumerate() {
+                let next = words.get(nth + 1).map_or(0, |next| next.unbounded_shl(64 - shift));
+                *word = words[nth] >> shift | next;
+            }
+        }
+        part.clear_padding();
+        Ok(part)
     }
 
     pub(crate) fn try_clone(&self) -> Result<Mask> {

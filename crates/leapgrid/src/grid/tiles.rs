@@ -61,6 +61,40 @@ impl Rect {
         Self { top: row as u32, left: col as u32, bottom: row as u32, right: col as u32 }
     }
 
+    /// The bounding box of some cells.
+    pub fn around(cells: impl Iterator<Item = Cell>) -> Self {
+        cells.map(|cell| Self::at(cell.row, cell.col)).fold(Self::EMPTY, Self::union)
+    }
+
+    pub fn rows(self) -> usize {
+        (self.bottom - self.top) as usize + 1
+    }
+
+    pub fn cols(self) -> usize {
+        (self.right - self.left) as usize + 1
+    }
+
+    /// Its cells in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.top..=self.bottom).flat_map(move |row| {
+            (self.left..=self.right).map(move |col| Cell::new(row as usize, col as usize))
+        })
+    }
+
+    pub fn holds(self, cell: Cell) -> bool {
+        self.offset_to(Self::at(cell.row, cell.col)) == (0, 0)
+    }
+
+    /// A cell that it holds, counted from its own top left corner.
+    pub fn inside(self, cell: Cell) -> Cell {
+        Cell::new(cell.row - self.top as usize, cell.col - self.left as usize)
+    }
+
+    /// The part of `mask` that it covers, as a mask of its own.
+    pub fn crop(self, mask: &Mask) -> Result<Mask> {
+        mask.crop(Cell::new(self.top as usize, self.left as usize), self.rows(), self.cols())
+    }
+
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         Self {

@@ -16,6 +16,16 @@ use crate::moves::{Region, Regions};
 use crate::terrain::Kind;
 use crate::{Error, Result, memory, parallel};
 
+/// Which links are sought.
+#[derive(Clone, Copy)]
+enum Sought<'a> {
+    All,
+    /// Those from each core to the cores at these positions.
+    Partners(&'a [Vec<usize>]),
+    /// Those from these candidates to the cores.
+    From(&'a Cores),
+}
+
 impl Cores {
     /// The least-cost route between each two cores, as far as `max_cost` if that is given. A route
     /// may cross other cores. The lower number is `patch_a`, and the links are sorted by both.
@@ -28,7 +38,7 @@ impl Cores {
     /// One search from each core, which stops at `max_cost` or once it has reached the cores that
     /// are yet to search. They are spread over the threads of rayon's current pool.
     pub fn cost_links(&self, search: &CostSearch, max_cost: Option<f64>) -> Result<Vec<Link>> {
-        let links = self.by_cost(search, None, max_cost, |_| Ok(()))?;
+        let links = self.by_cost(search, Sought::All, max_cost, |_| Ok(()))?;
         memory::collect(links.into_iter().map(|(link, ())| link))
     }
 
@@ -39,7 +49,24 @@ impl Cores {
         search: &CostSearch,
         max_cost: Option<f64>,
     ) -> Result<Vec<(Link, Vec<Cell>)>> {
-        self.by_cost(search, None, max_cost, turns)
+        self.by_cost(search, Sought::All, max_cost, turns)
+    }
+
+    /// The [`cost_lines`](Self::cost_lines) of only these pairs of numbers. A search ends at the
+    /// last core that it is paired with.
+    pub fn cost_lines_of(
+        &self,
+        pairs: &[[usize; 2]],
+        search: &CostSearch,
+        max_cost: Option<f64>,
+    ) -> Result<Vec<(Link, Vec<Cell>)>> {
+        let mut partners = memory::collect(self.numbers().iter().map(|_| Vec::new()))?;
+        for &[a, b] in pairs {
+            let [a, b] = [self.index(a)?, self.index(b)?];
+            memory::push(&mut partners[a], b)?;
+            memory::push(&mut partners[b], a)?;
+        }
+        self.by_cost(search, Sought::Partners(&partners), max_cost, turns)
     }
 
     /// For each core in order, the cheapest of its [`cost_links`](Self::cost_links) as a link from
@@ -84,7 +111,7 @@ impl Cores {
         search: &CostSearch,
         max_cost: Option<f64>,
     ) -> Result<Vec<Link>> {
-        let links = self.by_cost(search, Some(candidates), max_cost, |_| Ok(()))?;
+        let links = self.by_cost(search, Sought::From(candidates), max_cost, |_| Ok(()))?;
         memory::collect(links.into_iter().map(|(link, ())| link))
     }
 
@@ -119,7 +146,7 @@ impl Cores {
     fn by_cost<T: Send>(
         &self,
         search: &CostSearch,
-        candidates: Option<&Cores>,
+        sought: Sought<'_>,
         max_cost: Option<f64>,
         keep: fn(&[Cell]) -> Result<T>,
     ) -> Result<Vec<(Link, T)>> {
@@ -127,6 +154,8 @@ impl Cores {
         let watch = self.terrain.watch();
         let layout = self.layout();
         let limit = self.check_search(search, max_cost)?;
+        let candidates =
+            if let Sought::From(candidates) = sought { Some(candidates) } else { None };
         let both = candidates.map(|candidates| self.after(candidates)).transpose()?;
         let labels = both.as_ref().map(|both| both.labels(map)).transpose()?;
         let sets = both.as_ref().unwrap_or(&self.sets);
@@ -146,9 +175,18 @@ impl Cores {
             let from = order[turn];
             let mut links = Vec::new();
             let first_sought = candidates.map_or(turn + 1, Cores::count);
-            let is_sought = |label: usize| turns[label - 1] >= first_sought;
+            let partners = if let Sought::Partners(all) = sought { Some(&all[from]) } else { None };
+            let is_sought = |label: usize| {
+                turns[label - 1] >= first_sought
+                    && partners.is_none_or(|own| own.contains(&(label - 1)))
+            };
             let place = layout.place(sets.tiles(from))?;
-            let samples = &samples[first_sought..];
+            let own = partners.into_iter().flatten().filter(|&&core| is_sought(core + 1));
+            let own = memory::collect(own.map(|&core| samples[turns[core]]))?;
+            let samples = if partners.is_some() { &own } else { &samples[first_sought..] };
+            if samples.is_empty() {
+                return watch.count(1);
+            }
             search.one_to_many(
                 &place,
                 labels,

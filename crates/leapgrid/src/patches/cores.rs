@@ -180,7 +180,8 @@ impl Cores {
         Layout::of(self.terrain.ground())
     }
 
-    pub(super) fn places(&self) -> Result<Vec<Place>> {
+    /// Each core's cells, in their order.
+    pub fn places(&self) -> Result<Vec<Place>> {
         let layout = self.layout();
         let mut places = Vec::new();
         for (_, tiles) in self.sets.iter() {

@@ -21,6 +21,7 @@ mod lane_search;
 mod nearest;
 mod network;
 mod node_insertion;
+mod parts;
 mod patch_trees;
 mod phast;
 mod ranks;

@@ -83,7 +83,7 @@ impl Habitat {
     }
 
     /// All cells of the habitat.
-    fn mask(&self, terrain: &Terrain) -> Result<Mask> {
+    pub(crate) fn mask(&self, terrain: &Terrain) -> Result<Mask> {
         let map = terrain.ground();
         let layout = Layout::of(terrain.ground());
         self.unknown.iter().try_for_each(|unknown| map.check_same_size(unknown))?;
@@ -104,18 +104,40 @@ impl Habitat {
         layout.join(map, |index| plane[index])
     }
 
-    /// The habitat's cells that are further than the edge depth from any cell known to be outside
-    /// it.
-    fn interior(&self, terrain: &Terrain) -> Result<Mask> {
-        let mut cells = self.mask(terrain)?;
+    pub(crate) fn edge_depth(&self) -> f64 {
+        self.edge
+    }
+
+    pub(crate) fn least_cells(&self) -> u64 {
+        self.min_core
+    }
+
+    /// The cells that are known to be outside the habitat's `cells`.
+    pub(crate) fn outside(&self, cells: &Mask) -> Result<Mask> {
+        let mut outside = cells.map(|word| !word)?;
+        if let Some(unknown) = &self.unknown {
+            outside.combine(unknown, |outside, unknown| outside & !unknown);
+        }
+        Ok(outside)
+    }
+
+    /// The habitat's ground that is further than the edge depth from any cell outside it.
+    pub(crate) fn interior(&self, terrain: &Terrain) -> Result<Mask> {
+        self.eroded(self.mask(terrain)?, &|cells| self.outside(cells), terrain)
+    }
+
+    /// The [`interior`](Self::interior) of a habitat with these `cells`, and those `outside` them.
+    pub(crate) fn eroded(
+        &self,
+        mut cells: Mask,
+        outside: &dyn Fn(&Mask) -> Result<Mask>,
+        terrain: &Terrain,
+    ) -> Result<Mask> {
         if check_length("the core edge", self.edge)? >= 1.0 {
-            let mut outside = cells.map(|word| !word)?;
-            self.unknown
-                .iter()
-                .for_each(|unknown| outside.combine(unknown, |out, unknown| out & !unknown));
-            let edge = terrain.zones(&Guards::new().with(outside, self.edge))?;
+            let edge = terrain.zones(&Guards::new().with(outside(&cells)?, self.edge))?;
             cells.combine(&edge, |cell, edge| cell & !edge);
         }
+        cells.combine(terrain.ground(), |cell, ground| cell & ground);
         Ok(cells)
     }
 
@@ -162,8 +184,7 @@ fn take_from(plane: &mut [u64], tiles: &[Tile]) {
 impl Terrain {
     /// The cores of `habitat`. Its cells that are not ground are left out.
     pub fn cores(&self, habitat: &Habitat) -> Result<Cores> {
-        let mut cells = habitat.interior(self)?;
-        cells.combine(self.ground(), |cell, ground| cell & ground);
+        let cells = habitat.interior(self)?;
         let mut free = plane_of(&cells)?;
         let are_parts = habitat.numbers_given().is_none();
         let mut sets = NumberedSets::default();

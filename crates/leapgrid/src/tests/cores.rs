@@ -26,7 +26,7 @@ pub fn sets_of(cores: &Cores, model: &Model) -> Sets {
 }
 
 /// The parts of `cells` that walking joins, between the model's walls.
-fn parts(model: &Model, cells: &BTreeSet<Cell>) -> Vec<Vec<Cell>> {
+pub fn parts(model: &Model, cells: &BTreeSet<Cell>) -> Vec<Vec<Cell>> {
     let mut alone = model.clone();
     for cell in model.cells().filter(|&cell| !model.is(cell, Kind::Wall)) {
         alone.kinds[cell.row][cell.col] =

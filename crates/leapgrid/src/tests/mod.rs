@@ -20,6 +20,7 @@ mod patches;
 mod play;
 mod prepared;
 mod ranks;
+mod restoration;
 mod routes;
 mod rules;
 mod searches;

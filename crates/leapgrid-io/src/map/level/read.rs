@@ -14,7 +14,7 @@ use crate::settings::{CostSource, ReadOptions};
 use crate::wording::{Setting, Wording};
 use crate::{Error, Result, Warning, WarningKind};
 
-/// The options' places and costs are yet to be painted on it.
+/// The options' places and costs are yet to be laid over it.
 pub(crate) fn read(source: &Source<'_>, format: Format, options: &ReadOptions) -> Result<Map> {
     let other_band = options.band.filter(|&band| band != 1).map(|_| Setting::BAND);
     if let Some(setting) = other_band.or(options.reprojection.as_ref().map(|_| Setting::REPROJECT))
@@ -27,7 +27,8 @@ pub(crate) fn read(source: &Source<'_>, format: Format, options: &ReadOptions) -
     let editor = if format == Format::Tiled { Editor::Tiled } else { Editor::Ldtk };
     let mut level = level::read(source, editor, path, options.level.as_deref(), &options.watch)?;
     refuse_values(&level, options)?;
-    let has_legend = !options.paints.is_empty()
+    let has_legend = !options.overlays.is_empty()
+        || !options.paints.is_empty()
         || options.has_fences
         || options.costs.iter().any(|cost| !matches!(cost.0, CostSource::Everywhere(_)));
     if !has_legend && options.listed_values.is_none() {
@@ -106,6 +107,8 @@ fn only_ground(options: &ReadOptions) -> Option<Warning> {
             say.given(Setting::GAP, "layer:NAME#empty"),
         )
     });
-    let is_idle = !options.paints.is_empty() && options.paints.iter().all(is_ground);
+    let is_idle = options.paints.is_empty()
+        && !options.overlays.is_empty()
+        && options.overlays.iter().all(is_ground);
     is_idle.then(|| Warning::new(WarningKind::NoEffect, message))
 }

@@ -1,0 +1,37 @@
+//! The habitat network of one landscape: its cores, their weights and their links.
+
+use leapgrid::{CoreGraph, Cores, CostSearch, Dispersal};
+
+use super::answer::CheckedQuery;
+use super::links::Links;
+use super::weights::{Weighed, Weigher};
+use crate::Result;
+
+pub(super) struct Network {
+    pub cores: Cores,
+    pub weighed: Weighed,
+    pub links: Links,
+    /// What the links were found by, if they go by cost.
+    pub search: Option<CostSearch>,
+}
+
+impl CheckedQuery {
+    /// The network of the query's `cores`, with the links up to `longest`.
+    pub fn network(&mut self, cores: Cores, weigher: &Weigher, longest: f64) -> Result<Network> {
+        let weighed = weigher.weigh(&cores, &self.naming)?;
+        self.warnings.extend(weigher.warning(&weighed));
+        let search = self.by_cost()?.map(|(search, _)| search);
+        let links = match &search {
+            Some(search) => self.cost_links(&cores, (search, Some(longest)), !self.query.brief)?,
+            None => Links::straight(self.measured("rank", || cores.patches())?.gaps(longest)?),
+        };
+        Ok(Network { cores, weighed, links, search })
+    }
+}
+
+impl Network {
+    pub fn graph(&self, dispersal: Dispersal) -> Result<CoreGraph> {
+        let weights = leapgrid::memory::copy(&self.weighed.weights)?;
+        Ok(self.cores.graph(&self.links.all, dispersal)?.weighted(weights)?)
+    }
+}
