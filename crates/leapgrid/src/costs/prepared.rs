@@ -49,7 +49,7 @@ impl CostSearch {
         }
         if self.prepared(objective).is_none() {
             let own_ground = terrain.without_costless(costs)?;
-            let built = RouteIndex::build(&own_ground, objective, Allowance::UNLIMITED)?;
+            let built = RouteIndex::build(&own_ground, objective, Allowance::for_map(&own_ground))?;
             let entry = OwnGround { costs: costs.clone(), prepared: built.map(Arc::new) };
             terrain.indices().insert(objective, entry);
         }

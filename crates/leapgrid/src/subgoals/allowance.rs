@@ -5,10 +5,6 @@
 
 use crate::terrain::Terrain;
 
-/// The largest map that is indexed. A `Point` and an `Objective`'s weights rely on these.
-const MOST_SIDE: usize = 1 << 16;
-const MOST_CELLS: u64 = 1 << 28;
-
 /// The most work that is spent on a map: so much for each cell of ground, and so much more.
 const WORK_PER_CELL: u64 = 150;
 const WORK_ON_ANY_MAP: u64 = 16_000_000;
@@ -46,17 +42,11 @@ pub(super) struct GraphSize {
 }
 
 impl Allowance {
-    pub const UNLIMITED: Self = Self { work: u64::MAX, bytes: u64::MAX };
-
-    /// As much of it as a map warrants, or `None` if the map is too large to index.
-    pub(super) fn for_map(self, terrain: &Terrain) -> Option<Self> {
-        let (rows, cols) = (terrain.rows(), terrain.cols());
-        if rows.max(cols) > MOST_SIDE || rows as u64 * cols as u64 > MOST_CELLS {
-            return None;
-        }
+    /// The most that a map of this size warrants.
+    pub fn for_map(terrain: &Terrain) -> Self {
         let scanning = WORK_PER_WORD * terrain.ground().words().len() as u64;
-        let warranted = scanning + WORK_PER_CELL * terrain.ground_cells() + WORK_ON_ANY_MAP;
-        Some(Self { work: self.work.min(warranted), ..self })
+        let work = scanning + WORK_PER_CELL * terrain.ground_cells() + WORK_ON_ANY_MAP;
+        Self { work, bytes: u64::MAX }
     }
 
     /// The work that is left for contracting a graph, or `None` if the estimates already rule that

@@ -14,6 +14,10 @@ use crate::grid::Cell;
 use crate::terrain::{Buffer, Terrain};
 use crate::{Result, memory};
 
+/// The largest map that is indexed. A [`Point`] and an [`Objective`]'s weights rely on these.
+const MOST_SIDE: usize = 1 << 16;
+const MOST_CELLS: u64 = 1 << 28;
+
 /// A witness search gives up after this many nodes. Few need more than 40.
 const WITNESS_EXPANSIONS: usize = 200;
 
@@ -41,7 +45,7 @@ struct Query {
 impl Buffer for Query {}
 
 impl RouteIndex {
-    /// Indexes a terrain, unless that takes more than `allowance`, or more than its size warrants.
+    /// Indexes a terrain, unless it is too large or that takes more than `allowance`.
     pub fn build(
         terrain: &Terrain,
         objective: Objective,
@@ -49,14 +53,14 @@ impl RouteIndex {
     ) -> Result<Option<Self>> {
         let mut size =
             GraphSize { words: terrain.ground().words().len() as u64, ..GraphSize::default() };
-        let allowance = allowance.for_map(terrain);
-        let work_left = |size| allowance?.left_after(size);
-        if work_left(size).is_none() {
+        let (rows, cols) = (terrain.rows(), terrain.cols());
+        let is_too_large = rows.max(cols) > MOST_SIDE || rows as u64 * cols as u64 > MOST_CELLS;
+        if is_too_large || allowance.left_after(size).is_none() {
             return Ok(None);
         }
         let corners = Corners::find(terrain, objective != Objective::Steps)?;
         size.corners = corners.cells().count();
-        let Some(mut work) = work_left(size) else { return Ok(None) };
+        let Some(mut work) = allowance.left_after(size) else { return Ok(None) };
 
         let points = memory::collect(corners.cells().iter().map(Point::of))?;
         let mut edges = Vec::new();
@@ -66,7 +70,7 @@ impl RouteIndex {
             size.scan_steps +=
                 corners.later_neighbours(point.cell(), terrain.walls(), link)? as u64;
             size.edges = edges.len() as u64;
-            let Some(left) = work_left(size) else { return Ok(None) };
+            let Some(left) = allowance.left_after(size) else { return Ok(None) };
             work = left;
         }
 

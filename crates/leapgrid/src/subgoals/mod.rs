@@ -12,6 +12,8 @@ mod index;
 mod objective;
 mod prepared;
 mod rays;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use allowance::Allowance;
 pub(crate) use index::RouteIndex;

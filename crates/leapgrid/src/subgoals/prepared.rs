@@ -17,7 +17,7 @@ impl Terrain {
     pub(crate) fn prepare(&self, objective: Objective) -> Result<bool> {
         if self.prepared(objective).is_none() {
             let built: Prepared =
-                RouteIndex::build(self, objective, Allowance::UNLIMITED)?.map(Arc::new);
+                RouteIndex::build(self, objective, Allowance::for_map(self))?.map(Arc::new);
             self.indices().insert(objective, built);
         }
         Ok(self.prepared(objective).flatten().is_some())

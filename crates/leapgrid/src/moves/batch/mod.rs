@@ -142,10 +142,12 @@ impl Batch<'_> {
         let saving_each = self.answer_groups(&mut sample[WARM_UP..])? / (SAMPLE - WARM_UP) as u64;
         // The other threads wait for the build. One that is given up loses half the saving at most.
         let saving = saving_each * rest.len() as u64 / rayon::current_num_threads() as u64;
-        let cells = self.search.layout.rows as u64 * self.search.layout.cols as u64;
-        let allowance =
-            Allowance { work: WORK_PER_TILE * saving / 2, bytes: BYTES_PER_CELL * cells };
-        self.route_index = match RouteIndex::build(&self.search.terrain, objective, allowance) {
+        let terrain = &self.search.terrain;
+        let allowance = Allowance {
+            work: Allowance::for_map(terrain).work.min(WORK_PER_TILE * saving / 2),
+            bytes: BYTES_PER_CELL * terrain.rows() as u64 * terrain.cols() as u64,
+        };
+        self.route_index = match RouteIndex::build(terrain, objective, allowance) {
             // Searching gives the same answers.
             Err(Error::OutOfMemory { .. }) => None,
             built => built?.map(Arc::new),
