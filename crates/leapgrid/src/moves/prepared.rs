@@ -1,11 +1,13 @@
-//! Prepares the route index for a search by moves, and finds it again.
+//! Prepares the route index for a search by moves, finds it again, and puts many pairs to it.
 
 use std::sync::Arc;
 
 use super::search::Search;
-use crate::Result;
 use crate::geometry::Neighbourhood;
+use crate::grid::Cell;
 use crate::subgoals::{Objective, RouteIndex};
+use crate::terrain::Terrain;
+use crate::{Result, memory, parallel};
 
 impl Search {
     /// Builds an index that makes later routes much faster, and returns whether there is one.
@@ -59,4 +61,22 @@ impl Search {
     pub(super) fn route_index(&self) -> Option<Arc<RouteIndex>> {
         self.terrain.prepared(self.objective()?)?
     }
+}
+
+/// What `answer` gives for each pair, in order, found on the threads of rayon's current pool.
+pub(crate) fn each_pair<T: Send>(
+    terrain: &Terrain,
+    pairs: &[(Cell, Cell)],
+    answer: impl Fn(Cell, Cell) -> Result<Option<T>> + Sync,
+) -> Result<Vec<Option<T>>> {
+    let mut ends = pairs.iter().flat_map(|&(from, to)| [from, to]);
+    ends.try_for_each(|cell| terrain.ground().check_cell(cell))?;
+    terrain.watch().stage(pairs.len() as u64);
+    let mut answers = memory::collect(pairs.iter().map(|_| None))?;
+    parallel::for_each(&mut answers, |at, slot| {
+        let (from, to) = pairs[at];
+        *slot = answer(from, to)?;
+        terrain.watch().count(1)
+    })?;
+    Ok(answers)
 }

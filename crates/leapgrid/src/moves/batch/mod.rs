@@ -19,7 +19,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 
 use self::four_connected::FourConnected;
-pub(crate) use self::routes::each_pair;
 use super::bfs::History;
 use super::lazy_index::LazyIndex;
 use super::search::{SHARED_SEARCH, Search};

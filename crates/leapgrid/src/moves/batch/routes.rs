@@ -1,11 +1,11 @@
 //! Batches of routes with their paths. Pairs with a common end share one search.
 
-use super::{SHARED_SEARCH, count_ends};
+use super::count_ends;
 use crate::grid::Cell;
 use crate::moves::avoiding::for_each;
+use crate::moves::prepared::each_pair;
 use crate::moves::route::Route;
-use crate::moves::search::Search;
-use crate::terrain::Terrain;
+use crate::moves::search::{SHARED_SEARCH, Search};
 use crate::{Result, memory, parallel};
 
 /// A pair, turned round if that lets it share a search from its `hub`.
@@ -57,22 +57,4 @@ impl Search {
         }
         Ok(routes)
     }
-}
-
-/// What `answer` gives for each pair, in order, found on the threads of rayon's current pool.
-pub(crate) fn each_pair<T: Send>(
-    terrain: &Terrain,
-    pairs: &[(Cell, Cell)],
-    answer: impl Fn(Cell, Cell) -> Result<Option<T>> + Sync,
-) -> Result<Vec<Option<T>>> {
-    let mut ends = pairs.iter().flat_map(|&(from, to)| [from, to]);
-    ends.try_for_each(|cell| terrain.ground().check_cell(cell))?;
-    terrain.watch().stage(pairs.len() as u64);
-    let mut answers = memory::collect(pairs.iter().map(|_| None))?;
-    parallel::for_each(&mut answers, |at, slot| {
-        let (from, to) = pairs[at];
-        *slot = answer(from, to)?;
-        terrain.watch().count(1)
-    })?;
-    Ok(answers)
 }
