@@ -19,7 +19,10 @@ impl Avoided {
     pub fn new(place: &Place, map: &Mask) -> Result<Self> {
         place.check(map)?;
         let layout = Layout::of(map);
-        let tiles = layout.tiles(place)?;
+        Self::of_tiles(layout.tiles(place)?, layout)
+    }
+
+    pub fn of_tiles(tiles: Vec<Tile>, layout: Layout) -> Result<Self> {
         let mut plane = memory::zeroed::<u64>(layout.len())?;
         tiles.iter().for_each(|tile| plane[tile.index] |= tile.bits);
         Ok(Self { tiles, layout, plane })

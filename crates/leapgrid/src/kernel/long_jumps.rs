@@ -4,11 +4,15 @@
 //! it and its sources holds no wall. The others are visibility candidates, which [`SectorResolver`]
 //! decides exactly. In small enclosed spaces it is cheaper to shadowcast from every source, so that
 //! is tried first, within a budget. At worst a level costs O(r²) for each source, for a range r.
+//!
+//! Merging regions makes thousands of jumps, each from a few cells, and needs only one cell from
+//! each. There the candidates are what monotone paths reach, if walls hem those in. That takes time
+//! for the cells near to being in sight, where a dilation takes it for all that are in range.
 
 use std::ops::ControlFlow;
 
 use super::candidates::Candidates;
-use super::monotone_paths::PathScratch;
+use super::monotone_paths::{PathInputs, PathScratch, reached_by_paths};
 use super::sectors::SectorResolver;
 use super::shadowcasts::{RowsAndTiles, Shadowcasts};
 use super::{Dilator, Sink};
@@ -19,6 +23,11 @@ use crate::{Result, Watch, memory};
 
 /// The filtered dilation costs about as much as this many offers to a sink, for each tile in range.
 const OFFERS_A_TILE: u64 = 4;
+/// A sink that needs only one cell mostly gets it from the first few shadowcasts. This is their
+/// budget of offers.
+const OFFERS_BEFORE_PATHS: u64 = 2048;
+/// Monotone paths may pass through one tile for each this many in range.
+const WINDOW_PER_PATH_TILE: usize = 2;
 
 /// Buffers that [`LongJumps`] reuses. All are empty between calls.
 #[derive(Debug)]
@@ -130,7 +139,10 @@ impl LongJumps<'_> {
         sink: &mut S,
     ) -> Result<()> {
         let layout = &self.dilator.layout;
-        if self.dilate_enclosed(tiles, &mut scratch.caster, sink) {
+        let window = (2 * self.stencil.radius().div_ceil(8)).pow(2).min(layout.len());
+        let offers = OFFERS_A_TILE * window as u64;
+        let budget = if S::ONE_IS_ENOUGH { offers.min(OFFERS_BEFORE_PATHS) } else { offers };
+        if self.dilate_enclosed(tiles, budget, &mut scratch.caster, sink) {
             return Ok(());
         }
         let mut sources = SparsePlane::new(&mut scratch.path_scratch.planes[0]);
@@ -140,11 +152,31 @@ impl LongJumps<'_> {
         }
         let mut sources = sources.into_tiles()?;
 
-        let walls = self.walls.index()?;
-        let candidates = SparsePlane::new(&mut scratch.path_scratch.planes[0]);
-        let mut filter = WallFilter { layout, walls, source: Rect::EMPTY, candidates, sink };
-        self.dilator.dilate_long_range(&sources, outline_scratch, &mut filter)?;
-        let mut candidates = filter.candidates.into_tiles()?;
+        let mut reached = None;
+        if S::ONE_IS_ENOUGH {
+            sort_by_index(&mut sources);
+            let Self { stencil, watch, .. } = *self;
+            let walls = self.walls.tiles()?;
+            let inputs = PathInputs { layout, walls, sources: &sources, stencil, watch };
+            let most = window / WINDOW_PER_PATH_TILE;
+            reached = reached_by_paths(&inputs, most, &mut scratch.path_scratch)?;
+            let is_hemmed_in = reached.is_some();
+            if !is_hemmed_in && self.dilate_enclosed(tiles, offers, &mut scratch.caster, sink) {
+                return Ok(());
+            }
+        }
+        let mut candidates = SparsePlane::new(&mut scratch.path_scratch.planes[0]);
+        if let Some(reached) = reached {
+            let wanted =
+                reached.into_iter().filter(|tile| tile.bits & sink.wanted(tile.index) != 0);
+            wanted.for_each(|tile| candidates.add(tile));
+        } else {
+            let walls = self.walls.index()?;
+            let mut filter = WallFilter { layout, walls, source: Rect::EMPTY, candidates, sink };
+            self.dilator.dilate_long_range(&sources, outline_scratch, &mut filter)?;
+            candidates = filter.candidates;
+        }
+        let mut candidates = candidates.into_tiles()?;
         let walls = self.walls.tiles()?;
         candidates.retain_mut(|tile| {
             let on_map = cells_on(self.walls.mask(), layout.position(tile.index));
@@ -160,17 +192,16 @@ impl LongJumps<'_> {
 
     /// Shadowcasts from each source in turn. In a small room that costs less than a dilation, which
     /// would also cover everything behind the walls. Returns true if it finished, and false if it
-    /// gave up because it was exceeding its budget.
+    /// gave up because it was exceeding its `budget` of offers.
     fn dilate_enclosed(
         &self,
         tiles: &[Tile],
+        budget: u64,
         caster: &mut Shadowcaster,
         sink: &mut impl Sink,
     ) -> bool {
         let layout = &self.dilator.layout;
         let walls = self.walls.mask();
-        let window = (2 * self.stencil.radius().div_ceil(8) as u64).pow(2).min(layout.len() as u64);
-        let budget = OFFERS_A_TILE * window;
         let share = budget / count_cells(tiles).max(1);
         let start = caster.work;
         let mut offers = 0;

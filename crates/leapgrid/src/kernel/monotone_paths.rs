@@ -12,7 +12,7 @@
 use super::candidates::keep_within;
 use super::shift::Shift;
 use crate::geometry::{Sector, Stencil};
-use crate::grid::{Layout, Rect, Tile};
+use crate::grid::{Layout, Tile};
 use crate::{Result, Watch, memory};
 
 /// Buffers in which paths are computed.
@@ -67,16 +67,124 @@ fn saturate(mut bits: u64, grow: impl Fn(u64) -> u64) -> u64 {
     }
 }
 
-/// The map, the sources and the targets between which paths are sought.
+/// The map, and the sources from which paths are sought.
 pub(super) struct PathInputs<'a> {
     pub layout: &'a Layout,
     /// The walls, as a plane of tiles.
     pub walls: &'a [u64],
     /// Sorted by tile index, without repeats.
     pub sources: &'a [Tile],
-    pub targets: &'a [Tile],
     pub stencil: &'a Stencil,
     pub watch: &'a Watch,
+}
+
+/// The forward pass in a whole quadrant, as far as the last of `targets` if they are given. It
+/// leaves the cells that paths reach in the first scratch plane, and stops early once more than
+/// `budget` tiles have any.
+fn follow_quadrant(
+    sector: Sector,
+    inputs: &PathInputs,
+    targets: Option<&[Tile]>,
+    budget: usize,
+    path_scratch: &mut PathScratch,
+) -> Result<()> {
+    let PathInputs { layout, walls, sources, stencil, watch } = *inputs;
+    // The most tile borders that one move can cross. Paths are cut off after that many.
+    let crossings =
+        stencil.half_widths.iter().zip(0..).fold(0, |most, (dx, dy)| most.max(dx + dy)) / 8 + 2;
+    // Mirror the tile coordinates, so that paths run towards greater rows and columns.
+    let turned = |(row, col): (usize, usize)| {
+        (
+            if sector.is_southward() { row } else { layout.rows - 1 - row },
+            if sector.is_eastward() { col } else { layout.cols - 1 - col },
+        )
+    };
+    let place = |tile: &Tile| turned(layout.position(tile.index));
+    let (last_y, last_x) = targets.map_or((layout.rows - 1, layout.cols - 1), |targets| {
+        targets.iter().map(place).fold((0, 0), |last, (y, x)| (last.0.max(y), last.1.max(x)))
+    });
+    let starts = sources.iter().map(|tile| (place(tile), tile.bits));
+    let mut starts = memory::collect(starts.filter(|&((y, x), _)| y <= last_y && x <= last_x))?;
+    starts.sort_unstable_by_key(|start| start.0);
+
+    let [down, along] = [sector.steep, sector.shallow].map(|step| Shift::new(step, layout));
+    let [up, back] = [sector.steep, sector.shallow].map(|step| Shift::new(step.reversed(), layout));
+    let reachable = &mut path_scratch.planes[0];
+    let path_tiles = &mut path_scratch.reached;
+    let mut starts = &starts[..];
+    path_tiles.clear();
+    // The tiles reached in the previous row and in this one, each as its column and the number
+    // of tile borders crossed since the last source.
+    let mut above = Vec::<(usize, u32)>::new();
+    let mut here = Vec::<(usize, u32)>::new();
+    let mut y = 0;
+    while y <= last_y && path_tiles.len() <= budget && !(above.is_empty() && starts.is_empty()) {
+        watch.check()?;
+        if above.is_empty() {
+            y = starts[0].0.0;
+        }
+        let mut from_above = &above[..];
+        let mut beside = None;
+        loop {
+            let start = starts.first().filter(|start| start.0.0 == y);
+            let offers = [start.map(|start| (start.0.1, 0)), from_above.first().copied(), beside];
+            let Some((x, age)) = offers.into_iter().flatten().min() else { break };
+            let own = start.filter(|start| start.0.1 == x).map(|start| start.1);
+            starts = &starts[usize::from(own.is_some())..];
+            from_above = &from_above[usize::from(offers[1].is_some_and(|at| at.0 == x))..];
+            beside = None;
+
+            let (row, col) = turned((y, x));
+            let index = layout.index(row, col);
+            let free = !walls[index];
+            let entering =
+                own.unwrap_or(0) | up.pull(reachable, index) | back.pull(reachable, index);
+            if entering & free == 0 {
+                continue;
+            }
+            let grown = |reached: u64| {
+                (down.forwards(reached & down.staying) | along.forwards(reached & along.staying))
+                    & free
+            };
+            let is_full = entering & free | grown(free) == free;
+            let reached = if is_full { free } else { saturate(entering & free, grown) };
+            reachable[index] = reached;
+            memory::push(
+                path_tiles,
+                PathTile { index, steps: [reached; 2], middle: 0, sources: own.unwrap_or(0) },
+            )?;
+            if age < crossings {
+                memory::push(&mut here, (x, age + 1))?;
+                beside = (x < last_x).then_some((x + 1, age + 1));
+            }
+        }
+        std::mem::swap(&mut above, &mut here);
+        here.clear();
+        y += 1;
+    }
+    Ok(())
+}
+
+/// The cells that a path in any quadrant reaches, which include all that a source sees within its
+/// range. A tile may be listed more than once. `None` if there would be more than `budget` tiles.
+pub(super) fn reached_by_paths(
+    inputs: &PathInputs,
+    budget: usize,
+    path_scratch: &mut PathScratch,
+) -> Result<Option<Vec<Tile>>> {
+    let mut tiles = Vec::new();
+    for quadrant in Sector::QUADRANTS {
+        follow_quadrant(quadrant, inputs, None, budget - tiles.len(), path_scratch)?;
+        let PathScratch { planes: [reachable, _], reached } = path_scratch;
+        memory::reserve(&mut tiles, reached.len())?;
+        for &PathTile { index, .. } in reached.iter() {
+            tiles.push(Tile { index, bits: std::mem::take(&mut reachable[index]) });
+        }
+        if tiles.len() > budget {
+            return Ok(None);
+        }
+    }
+    Ok(Some(tiles))
 }
 
 impl MonotonePaths {
@@ -85,85 +193,11 @@ impl MonotonePaths {
     pub fn of_quadrant(
         sector: Sector,
         inputs: &PathInputs,
+        targets: &[Tile],
         path_scratch: &mut PathScratch,
     ) -> Result<Self> {
-        let PathInputs { layout, walls, sources, targets, stencil, watch } = *inputs;
-        // The most tile borders that one move can cross. Paths are cut off after that many.
-        let crossings =
-            stencil.half_widths.iter().zip(0..).fold(0, |most, (dx, dy)| most.max(dx + dy)) / 8 + 2;
-        // Mirror the tile coordinates, so that paths run towards greater rows and columns.
-        let turned = |(row, col): (usize, usize)| {
-            (
-                if sector.is_southward() { row } else { layout.rows - 1 - row },
-                if sector.is_eastward() { col } else { layout.cols - 1 - col },
-            )
-        };
-        let place = |tile: &Tile| turned(layout.position(tile.index));
-        let places = targets.iter().map(place);
-        let end = places.fold(Rect::EMPTY, |all, (y, x)| all.union(Rect::at(y, x)));
-        let (last_y, last_x) = (end.bottom as usize, end.right as usize);
-        let starts = sources.iter().map(|tile| (place(tile), tile.bits));
-        let mut starts = memory::collect(starts.filter(|&((y, x), _)| y <= last_y && x <= last_x))?;
-        starts.sort_unstable_by_key(|start| start.0);
-
-        let [down, along] = [sector.steep, sector.shallow].map(|step| Shift::new(step, layout));
-        let [up, back] =
-            [sector.steep, sector.shallow].map(|step| Shift::new(step.reversed(), layout));
-        let reachable = &mut path_scratch.planes[0];
-        let path_tiles = &mut path_scratch.reached;
-        let mut starts = &starts[..];
-        path_tiles.clear();
-        // The tiles reached in the previous row and in this one, each as its column and the number
-        // of tile borders crossed since the last source.
-        let mut above = Vec::<(usize, u32)>::new();
-        let mut here = Vec::<(usize, u32)>::new();
-        let mut y = 0;
-        while y <= last_y && !(above.is_empty() && starts.is_empty()) {
-            watch.check()?;
-            if above.is_empty() {
-                y = starts[0].0.0;
-            }
-            let mut from_above = &above[..];
-            let mut beside = None;
-            loop {
-                let start = starts.first().filter(|start| start.0.0 == y);
-                let offers =
-                    [start.map(|start| (start.0.1, 0)), from_above.first().copied(), beside];
-                let Some((x, age)) = offers.into_iter().flatten().min() else { break };
-                let own = start.filter(|start| start.0.1 == x).map(|start| start.1);
-                starts = &starts[usize::from(own.is_some())..];
-                from_above = &from_above[usize::from(offers[1].is_some_and(|at| at.0 == x))..];
-                beside = None;
-
-                let (row, col) = turned((y, x));
-                let index = layout.index(row, col);
-                let free = !walls[index];
-                let entering =
-                    own.unwrap_or(0) | up.pull(reachable, index) | back.pull(reachable, index);
-                if entering & free == 0 {
-                    continue;
-                }
-                let grown = |reached: u64| {
-                    (down.forwards(reached & down.staying)
-                        | along.forwards(reached & along.staying))
-                        & free
-                };
-                let is_full = entering & free | grown(free) == free;
-                let reached = if is_full { free } else { saturate(entering & free, grown) };
-                reachable[index] = reached;
-                memory::push(
-                    path_tiles,
-                    PathTile { index, steps: [reached; 2], middle: 0, sources: own.unwrap_or(0) },
-                )?;
-                if age < crossings {
-                    memory::push(&mut here, (x, age + 1))?;
-                    beside = (x < last_x).then_some((x + 1, age + 1));
-                }
-            }
-            std::mem::swap(&mut above, &mut here);
-            here.clear();
-            y += 1;
-        }
+        let PathInputs { layout, sources, .. } = *inputs;
+        follow_quadrant(sector, inputs, Some(targets), usize::MAX, path_scratch)?;
         // A step into a wall lands on no reached cell, so trimming drops it.
         Self::trimmed(sector, sources, targets, layout, path_scratch)
     }

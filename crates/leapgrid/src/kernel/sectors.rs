@@ -71,9 +71,8 @@ impl<'a> SectorResolver<'a> {
             if targets.is_empty() || self.casts.candidates.is_enough() {
                 return Ok(());
             }
-            let inputs =
-                PathInputs { layout, walls, sources: &sources, targets: &targets, stencil, watch };
-            let paths = MonotonePaths::of_quadrant(quadrant, &inputs, self.path_scratch)?;
+            let inputs = PathInputs { layout, walls, sources: &sources, stencil, watch };
+            let paths = MonotonePaths::of_quadrant(quadrant, &inputs, &targets, self.path_scratch)?;
             self.visit(paths)?;
         }
         while let Some(mut paths) = self.next_waiting() {

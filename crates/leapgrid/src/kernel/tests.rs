@@ -44,20 +44,18 @@ fn light_keeps_every_sighting_and_its_middle_steps_are_exact() {
         let stencil = &Stencil::of(reach, &from);
         let [sources, targets] = [&from, &to].map(|set| layout.tiles(&set.clone().into()).unwrap());
         let walls = terrain.indexed_walls().unwrap().tiles().unwrap();
-        let inputs = PathInputs {
-            layout,
-            walls,
-            sources: &sources,
-            targets: &targets,
-            stencil,
-            watch: terrain.watch(),
-        };
+        let inputs =
+            PathInputs { layout, walls, sources: &sources, stencil, watch: terrain.watch() };
         let mut path_scratch = PathScratch::new(layout).unwrap();
         let mut marks = Mask::new(layout.rows, layout.cols).unwrap();
 
-        let mut paths =
-            MonotonePaths::of_quadrant(case.pick(&Sector::QUADRANTS), &inputs, &mut path_scratch)
-                .unwrap();
+        let mut paths = MonotonePaths::of_quadrant(
+            case.pick(&Sector::QUADRANTS),
+            &inputs,
+            &targets,
+            &mut path_scratch,
+        )
+        .unwrap();
         let mut sightings: Vec<_> =
             from.iter().flat_map(|a| to.iter().map(move |b| (a, b))).collect();
         sightings.retain(|&(a, b)| {

@@ -143,6 +143,11 @@ impl Regions {
     /// The cells of all regions that have at least `cells` cells. `map` gives the size of the
     /// result.
     pub(crate) fn at_least(&self, cells: u64, map: &Mask) -> Result<Mask> {
-        self.labels.select(map, |label| self.regions[label - 1].cells >= cells)
+        self.select(map, |label| self.regions[label - 1].cells >= cells)
+    }
+
+    /// The cells of the regions whose labels are `chosen`.
+    pub(crate) fn select(&self, map: &Mask, chosen: impl Fn(usize) -> bool) -> Result<Mask> {
+        self.labels.select(map, chosen)
     }
 }

@@ -8,8 +8,8 @@
 use super::no_route::{Reason, blocked_end};
 use super::rules::Scene;
 use crate::geometry::{Metric, Reach, Stencil};
-use crate::grid::{Cell, Place};
-use crate::moves::{Regions, Route, Search};
+use crate::grid::{Cell, Mask, Place};
+use crate::moves::{BoundedRoutes, Regions, Route, Search};
 use crate::terrain::Terrain;
 use crate::{Result, memory};
 
@@ -74,15 +74,28 @@ impl MinGuard {
 /// they are the most common and the cheapest.
 pub(crate) fn least_key(
     most: u64,
+    test: impl FnMut(u64) -> Result<Option<u64>>,
+) -> Result<Option<u64>> {
+    least_key_from(0, most, test)
+}
+
+/// As [`least_key`], where no key below `least` passes, and the answer is likely to be near it.
+fn least_key_from(
+    least: u64,
+    most: u64,
     mut test: impl FnMut(u64) -> Result<Option<u64>>,
 ) -> Result<Option<u64>> {
-    let mut low = 0;
-    let mut probe = most.min(1);
+    let mut low = least;
+    let mut probe = most.min(least.max(1));
     let mut high = loop {
         match test(probe)? {
             Some(passing) => break passing,
             None if probe == most => return Ok(None),
-            None => (low, probe) = (probe + 1, most.min(4 * probe)),
+            None => {
+                low = probe + 1;
+                let excess = (4 * (probe - least)).max(least / 256).max(1);
+                probe = most.min(least + excess);
+            }
         }
     };
     while low < high {
@@ -97,9 +110,25 @@ pub(crate) fn least_key(
 
 const FAILURES_BEFORE_LABELLING: usize = 2;
 
+/// For each label, whether its region has a cell of `place`.
+fn regions_of(regions: &Regions, place: &Place) -> Result<Vec<bool>> {
+    let mut is_held = memory::zeroed::<bool>(regions.count() + 1)?;
+    place.iter().filter_map(|cell| regions.label(cell)).for_each(|label| is_held[label] = true);
+    Ok(is_held)
+}
+
+/// As [`Search::reachable`]. At long range among walls, labelling is quicker than a flood.
+fn reachable(search: &Search, from: &Place) -> Result<Mask> {
+    if search.walls_at_long_range().is_none() {
+        return search.reachable(from);
+    }
+    let regions = search.regions()?;
+    let is_start = regions_of(&regions, from)?;
+    regions.select(search.terrain().ground(), |label| is_start[label])
+}
+
 fn share_a_region(regions: &Regions, from: &Place, to: &Place) -> Result<bool> {
-    let mut is_start = memory::zeroed::<bool>(regions.count() + 1)?;
-    from.iter().filter_map(|cell| regions.label(cell)).for_each(|label| is_start[label] = true);
+    let is_start = regions_of(regions, from)?;
     Ok(to.iter().filter_map(|cell| regions.label(cell)).any(|label| is_start[label]))
 }
 
@@ -142,46 +171,81 @@ impl Terrain {
         if blocked_end(self, &from, &to).is_some() || self.walled_apart(&from, &to)? {
             return Ok(None);
         }
-        let search_at =
-            |key| Stencil::checked(metric, key, map).map(|stencil| Search::new(self, stencil));
-        let route_by =
-            |search: Search| search.route_within(&from, &to, max_moves.unwrap_or(usize::MAX));
+        let Some((key, route)) = self.least_route(&from, &to, metric, max_moves)? else {
+            return Ok(None);
+        };
+
         let key_of = |(a, b): (Cell, Cell)| metric.key_between(a, b);
-        let longest = |route: Route| route.steps().map(key_of).max().unwrap_or(0);
+        let jumps = || route.steps().filter(|&step| key_of(step) == key);
+        let mut critical_jump = jumps().next();
+        if key > 0 && jumps().nth(1).is_some() {
+            let before = reachable(&self.search_at(metric, key - 1)?, &from)?;
+            critical_jump = jumps().min_by_key(|&(_, landing)| before.contains(landing));
+        }
+        Ok(Some(MinRange { range: metric.length(key), route, critical_jump }))
+    }
+
+    fn search_at(&self, metric: Metric, key: u64) -> Result<Search> {
+        Ok(Search::new(self, Stencil::checked(metric, key, self.ground())?))
+    }
+
+    /// The least distance key at which there is a route, and that route.
+    fn least_route(
+        &self,
+        from: &Place,
+        to: &Place,
+        metric: Metric,
+        max_moves: Option<usize>,
+    ) -> Result<Option<(u64, Route)>> {
+        let moves = max_moves.unwrap_or(usize::MAX);
+        let mut bounded = None;
+        let mut least = 0;
+        if max_moves.is_some_and(|moves| moves > 0) && self.walls().is_some() {
+            // Walls only take moves away, so the answer without them is a lower bound.
+            let unwalled = Terrain::new(self.ground().try_clone()?, None)?.watched(self.watch());
+            let Some((key, _)) = unwalled.least_route(from, to, metric, max_moves)? else {
+                return Ok(None);
+            };
+            least = key;
+            bounded = Some(BoundedRoutes::new(unwalled, [from, to], moves)?);
+        }
+
         // Failing searches cost most at long range among walls. After a few of them, it pays to
         // label the regions at unlimited range, to learn whether any range can succeed.
-        let most = metric.key_across(map);
+        let most = metric.key_across(self.ground());
         let mut connected = None;
         let mut failures = 0;
-        let mut longest_at = |key: u64| {
+        let longest = |route: Route| route.steps().map(|(a, b)| metric.key_between(a, b)).max();
+        let found = least_key_from(least, most, |key| {
             if connected.is_none() && failures == FAILURES_BEFORE_LABELLING {
-                connected = Some(share_a_region(&search_at(most)?.regions()?, &from, &to)?);
+                let regions = self.search_at(metric, most)?.regions()?;
+                connected = Some(share_a_region(&regions, from, to)?);
                 self.watch().stage(0);
             }
             if connected == Some(false) {
                 return Ok(None);
             }
-            let search = search_at(key)?;
-            let is_expensive = search.walls_at_long_range().is_some();
-            let route = route_by(search)?;
-            match route {
+            let search = self.search_at(metric, key)?;
+            let is_expensive = search.walls_at_long_range().is_some() && key / 2 >= least;
+            let passing = match &mut bounded {
+                Some(bounded) => bounded.test(search)?,
+                None => {
+                    search.route_within(from, to, moves)?.map(|route| longest(route).unwrap_or(0))
+                }
+            };
+            match passing {
                 Some(_) => connected = Some(true),
                 None => failures += usize::from(is_expensive),
             }
-            Ok(route.map(longest))
+            Ok(passing)
+        })?;
+        let Some(key) = found else { return Ok(None) };
+        let search = self.search_at(metric, key)?;
+        let route = match bounded {
+            Some(bounded) => bounded.route(search)?,
+            None => search.route_within(from, to, moves)?,
         };
-        let Some(key) = least_key(most, &mut longest_at)? else {
-            return Ok(None);
-        };
-        let Some(route) = route_by(search_at(key)?)? else { return Ok(None) };
-
-        let jumps = || route.steps().filter(|&step| key_of(step) == key);
-        let mut critical_jump = jumps().next();
-        if key > 0 && jumps().nth(1).is_some() {
-            let before = search_at(key - 1)?.reachable(&from)?;
-            critical_jump = jumps().min_by_key(|&(_, landing)| before.contains(landing));
-        }
-        Ok(Some(MinRange { range: metric.length(key), route, critical_jump }))
+        Ok(route.map(|route| (key, route)))
     }
 
     /// Whether walls alone separate two places. The cells that a clear line touches include a

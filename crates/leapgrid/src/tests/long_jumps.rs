@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::cases::check;
 use super::landscapes::{levels, seen};
-use crate::{Error, Guards, Kind, Terrain, Watch};
+use crate::{Error, Guards, Kind, Reach, Terrain, Watch};
 
 #[test]
 fn fields_match() {
@@ -45,6 +45,33 @@ fn regions_match() {
             assert!(cells().all(|cell| regions.label(cell) == Some(region.label())));
         }
         assert!(open.is_empty());
+    });
+}
+
+#[test]
+fn the_least_range_for_so_many_moves_has_a_route_and_the_next_smaller_has_none() {
+    check(60, |case| {
+        let density = case.pick(&[0.01, 0.1, 0.5]);
+        let model = case.landscape(130, density);
+        let metric = case.metric();
+        let max_moves = case.pick(&[1, 2, 3, 4, 6, 12]);
+        let [from, to] = [(); 2].map(|()| case.end(&model));
+        let walls = model.mask(|cell| model.is(cell, Kind::Wall));
+        let moves = |range: f64| {
+            let mut open = model.mask(|cell| model.is(cell, Kind::Ground));
+            let levels = levels(&walls, &mut open, from, Reach::new(range, metric).unwrap());
+            levels.iter().take(max_moves + 1).position(|level| level.contains(to))
+        };
+        let answer = model.terrain().min_range(from, to, metric, Some(max_moves)).unwrap();
+        let Some(least) = &answer else {
+            assert_eq!(moves(400.0), None);
+            return answer;
+        };
+        assert_eq!(moves(least.range()), Some(least.route().moves()));
+        assert!(least.range() == 0.0 || moves(least.range().next_down()).is_none());
+        let reach = Reach::new(least.range(), metric).unwrap();
+        model.assert_legal(least.route(), &[from], &[to], reach);
+        answer
     });
 }
 

@@ -7,9 +7,12 @@
 //! choose a straight one among the ties.
 
 mod backtrace;
+mod bounded;
 mod fewest_diagonals;
 mod many_to_one;
 mod straight_lines;
+
+pub(crate) use bounded::BoundedRoutes;
 
 use super::bfs::{Bfs, History};
 use super::search::Search;
@@ -141,8 +144,28 @@ impl Search {
                 return Ok(Some(Route::new(path)));
             }
         }
-        let path = self.with_bfs(&from, History::Keep, |forwards| {
-            self.with_bfs(&to, History::Keep, |backwards| {
+        let path = self.with_both_ends(&from, &to, |forwards, backwards| {
+            let (met, _) = self.search_both_ways(forwards, backwards, max_moves)?;
+            let trace = || match self.neighbourhood {
+                Neighbourhood::Eight => self.fewest_diagonals(forwards, backwards),
+                _ => self.trace_between(forwards, backwards),
+            };
+            met.then(trace).transpose()
+        })?;
+        let Some(mut path) = path else { return Ok(None) };
+        self.string_pull(&mut path)?;
+        Ok(Some(Route::new(path)))
+    }
+
+    /// Calls `work` with a search from each end. Both keep their levels, and avoid what this does.
+    fn with_both_ends<T>(
+        &self,
+        from: &[Tile],
+        to: &[Tile],
+        work: impl FnOnce(&mut Bfs, &mut Bfs) -> Result<T>,
+    ) -> Result<T> {
+        self.with_bfs(from, History::Keep, |forwards| {
+            self.with_bfs(to, History::Keep, |backwards| {
                 for &Tile { index, bits } in self.avoided.iter().flat_map(|cells| &cells.tiles) {
                     // Each search has visited its own start. Those cells are exempt, so that the
                     // other search can enter them.
@@ -150,17 +173,9 @@ impl Search {
                     forwards.exclude(Tile { index, bits })?;
                     backwards.exclude(Tile { index, bits })?;
                 }
-                let (met, _) = self.search_both_ways(forwards, backwards, max_moves)?;
-                let trace = || match self.neighbourhood {
-                    Neighbourhood::Eight => self.fewest_diagonals(forwards, backwards),
-                    _ => self.trace_between(forwards, backwards),
-                };
-                met.then(trace).transpose()
+                work(forwards, backwards)
             })
-        })?;
-        let Some(mut path) = path else { return Ok(None) };
-        self.string_pull(&mut path)?;
-        Ok(Some(Route::new(path)))
+        })
     }
 
     fn only_cell(&self, tiles: &[Tile]) -> Option<Cell> {
