@@ -1,14 +1,14 @@
 //! The main loop of a single-threaded A* search, which is Dijkstra's algorithm if there is no goal.
 //!
 //! It seeds the starts, and then expands the open list until no key is within the heuristic's
-//! limit. 4- and 8-connected moves are expanded a tile of 8×8 cells at a time, by `fast_sweeping`,
-//! and longer moves a cell at a time, by `dijkstra`. Costs must not be negative.
+//! limit. Steps and short jumps are expanded a tile of 8×8 cells at a time, by `fast_sweeping` and
+//! `jump_sweeping`, and longer jumps a cell at a time, by `dijkstra`. Costs must not be negative.
 
 use super::distance_table::DistanceTable;
 use super::graph::Graph;
 use super::heuristic::{Endpoints, Heuristic};
 use super::search_state::SearchState;
-use super::{dijkstra, fast_sweeping};
+use super::{dijkstra, fast_sweeping, jump_sweeping};
 use crate::Result;
 use crate::geometry::Neighbourhood;
 use crate::grid::Cell;
@@ -24,6 +24,9 @@ pub(super) fn advance(
     budget: usize,
 ) -> Result<bool> {
     match graph.neighbourhood {
+        Neighbourhood::Jumps if graph.is_swept() => {
+            jump_sweeping::advance(graph, state, heuristic, budget)
+        }
         Neighbourhood::Jumps => dijkstra::advance(graph, state, heuristic, budget),
         _ => fast_sweeping::advance(graph, state, heuristic, budget),
     }
@@ -54,7 +57,25 @@ pub(super) fn search<T>(
     heuristic: Heuristic,
     read: impl FnOnce(&DistanceTable, Option<Cell>) -> Result<T>,
 ) -> Result<T> {
-    let (mut state, goal) = run(graph, from, heuristic)?;
+    let tighten: &mut Tighten = &mut |heuristic, table| {
+        heuristic.tighten_limit(table);
+        Ok(())
+    };
+    search_until(graph, from, heuristic, tighten, read)
+}
+
+/// Is called now and then with the totals so far, and may lower the search's limit.
+type Tighten<'a> = dyn FnMut(&mut Heuristic, &DistanceTable) -> Result<()> + 'a;
+
+/// As [`search`], with the caller's own stopping rule.
+pub(super) fn search_until<T>(
+    graph: &Graph,
+    from: &Endpoints,
+    heuristic: Heuristic,
+    tighten: &mut Tighten,
+    read: impl FnOnce(&DistanceTable, Option<Cell>) -> Result<T>,
+) -> Result<T> {
+    let (mut state, goal) = run(graph, from, heuristic, tighten)?;
     let answer = read(&state.table, goal)?;
     state.clear();
     graph.terrain.pool().put(state);
@@ -66,17 +87,18 @@ fn run(
     graph: &Graph,
     from: &Endpoints,
     mut heuristic: Heuristic,
+    tighten: &mut Tighten,
 ) -> Result<(Box<SearchState>, Option<Cell>)> {
     let mut state: Box<SearchState> = match graph.terrain.pool().take() {
         Some(state) => state,
         None => Box::new(SearchState::new(graph)?),
     };
     let starts = from.cells().map(|cell| (cell, 0.0));
-    seed(graph, starts, |cell, total| state.relax(graph.neighbourhood, &heuristic, cell, total))?;
+    seed(graph, starts, |cell, total| state.relax(graph.is_swept(), &heuristic, cell, total))?;
     let mut budget = 32;
     while advance(graph, &mut state, &mut heuristic, budget)? {
         graph.terrain.watch().check()?;
-        heuristic.tighten_limit(&state.table);
+        tighten(&mut heuristic, &state.table)?;
         budget = BETWEEN_CHECKS.min(2 * budget);
     }
     Ok((state, heuristic.best.map(|(_, goal)| goal)))

@@ -7,6 +7,7 @@
 //! a separate search on length.
 
 use super::astar;
+use super::descent::moves_within;
 use super::distance_table::DistanceTable;
 use super::graph::Graph;
 use super::heuristic::{Endpoints, Heuristic, TIE};
@@ -60,21 +61,27 @@ pub(super) fn path_back(
 
 /// The straight line that a traced path keeps near.
 #[derive(Clone, Copy)]
-struct GuideLine {
-    from: Cell,
-    to: Cell,
+pub(super) struct GuideLine {
+    pub from: Cell,
+    pub to: Cell,
 }
 
 impl GuideLine {
     /// The sort key of a move from `cell` to `next`. Moves that get closer to the line's end come
     /// first, and then those that stray least from the line.
     fn rank(self, cell: Cell, next: Cell) -> (bool, u64, u64, Cell) {
+        let left = |cell| Metric::Euclidean.key_between(cell, self.to);
+        (left(next) >= left(cell), self.stray(next), left(next), next)
+    }
+
+    /// The distance of `cell` from the line, times the line's length.
+    #[inline(always)]
+    pub fn stray(self, cell: Cell) -> u64 {
         let offset =
             |a: Cell| (a.row as i64 - self.to.row as i64, a.col as i64 - self.to.col as i64);
         let (dy, dx) = offset(self.from);
-        let (y, x) = offset(next);
-        let left = |cell| Metric::Euclidean.key_between(cell, self.to);
-        (left(next) >= left(cell), (y * dx - x * dy).unsigned_abs(), left(next), next)
+        let (y, x) = offset(cell);
+        (y * dx - x * dy).unsigned_abs()
     }
 }
 
@@ -116,14 +123,20 @@ impl Tracer<'_> {
         let table = self.table;
         let total = self.table.get(cell);
         let mut best = None;
-        graph.moves(cell, &mut self.caster, |next| {
-            let before = table.get(next);
-            if before < total && is_tight(before, graph.move_cost(cell, next), total, TIE) {
-                let rank = guide.rank(cell, next);
-                best = Some(best.map_or(rank, |best| rank.min(best)));
-            }
-            Ok(())
-        })?;
+        moves_within(
+            graph,
+            table,
+            cell,
+            total + total * TIE,
+            &mut self.caster,
+            |next, before, cost| {
+                if before < total && is_tight(before, cost, total, TIE) {
+                    let rank = guide.rank(cell, next);
+                    best = Some(best.map_or(rank, |best| rank.min(best)));
+                }
+                Ok(())
+            },
+        )?;
         Ok(best.map(|(.., next)| next))
     }
 

@@ -1,8 +1,8 @@
 //! Batches of least-cost queries, answered by A* in parallel.
 //!
-//! Queries with a common start share one search. A sample of the searches runs first, and its cost
-//! decides how many ALT landmarks are worth computing for the rest. Landmarks do not change any
-//! cost.
+//! Queries with a common start or goal share one search. A sample of the other searches runs first,
+//! and its cost decides how many ALT landmarks are worth computing for the rest. Landmarks do not
+//! change any cost.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -11,6 +11,7 @@ use super::distance_table::DistanceTable;
 use super::graph::Graph;
 use super::heuristic::{Endpoints, Heuristic};
 use super::landmarks::Landmarks;
+use super::many_to_one::{CostQuery, Reader, answers};
 use super::route::CostRoute;
 use super::search::CostSearch;
 use super::values::INF;
@@ -27,21 +28,14 @@ const SAMPLE: usize = 24;
 /// that the batch is expected to cost.
 const FIELDS_FOR_A_LANDMARK: usize = 6;
 
-struct CostQuery<T> {
-    from: Cell,
-    to: Cell,
-    position: usize,
-    answer: Option<T>,
-}
-
 impl CostSearch {
     /// The cost of the [`route`](Self::route) for each pair of start and goal, in order.
     ///
     /// # Complexity
     ///
     /// At most a route's search for each pair, spread over the threads of rayon's current pool.
-    /// Many pairs with a common start share a search. On a map of up to four million cells, a
-    /// long batch first makes a few fields to guide its searches, which take 32 bytes a cell.
+    /// Many pairs with a common start or goal share a search. On a map of up to four million cells,
+    /// a long batch first makes a few fields to guide its searches, which take 32 bytes a cell.
     ///
     /// ```
     /// use leapgrid::{Cell, Costs, Mask, Reach, Terrain};
@@ -56,11 +50,12 @@ impl CostSearch {
         if let Some(index) = self.route_index() {
             return index.batch_costs(pairs);
         }
-        self.batch(pairs, None, |table, _, to| Ok(table.get(to)))
+        self.batch(pairs, None, |cost, _| Ok(cost), |table, _, to| Ok(table.get(to)))
     }
 
     /// The [`route`](Self::route) for each pair of start and goal, in order, found in the same way
-    /// as [`batch_costs`](Self::batch_costs).
+    /// as [`batch_costs`](Self::batch_costs). Pairs with a common goal may get another route of the
+    /// same cost.
     pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<CostRoute>>> {
         if let Some(index) = self.route_index() {
             return index.batch_routes(pairs);
@@ -75,7 +70,7 @@ impl CostSearch {
         pairs: &[(Cell, Cell)],
         landmarks: Option<usize>,
     ) -> Result<Vec<Option<CostRoute>>> {
-        self.batch(pairs, landmarks, |table, from, to| {
+        self.batch(pairs, landmarks, CostRoute::read, |table, from, to| {
             CostRoute::trace(&self.graph, table, from, to, |cell| cell == to)
         })
     }
@@ -84,22 +79,19 @@ impl CostSearch {
         &self,
         pairs: &[(Cell, Cell)],
         landmarks: Option<usize>,
+        read_shared: Reader<T>,
         read: impl Fn(&DistanceTable, &Endpoints, Cell) -> Result<T> + Sync,
     ) -> Result<Vec<Option<T>>> {
         let graph = &self.graph;
-        let terrain = &self.graph.terrain;
-        let mut ends = pairs.iter().flat_map(|&(from, to)| [from, to]);
-        ends.try_for_each(|cell| terrain.ground().check_cell(cell))?;
-        let query = |(position, &(from, to))| CostQuery { from, to, position, answer: None };
-        let mut queries = memory::collect(pairs.iter().enumerate().map(query))?;
-        queries.retain(|query| graph.can_stand(query.from) && graph.can_stand(query.to));
-        queries.sort_unstable_by_key(|query| (query.from, query.position));
-        terrain.watch().stage(queries.len() as u64);
+        let mut all = self.begin_batch(pairs, read_shared)?;
+        all.sort_unstable_by_key(|query| (query.answer.is_some(), query.from, query.position));
+        let unanswered = all.partition_point(|query| query.answer.is_none());
+        let queries = &mut all[..unanswered];
         let ends = memory::collect(queries.iter().flat_map(|query| [query.to, query.from]))?;
 
         let mut sample = Vec::new();
         let mut rest = Vec::new();
-        for (nth, group) in groups(&mut queries).enumerate() {
+        for (nth, group) in groups(queries).enumerate() {
             memory::push(if nth % SAMPLE == 0 { &mut sample } else { &mut rest }, group)?;
         }
         let effort = AtomicUsize::new(0);
@@ -121,9 +113,7 @@ impl CostSearch {
             answer(graph, landmarks.as_ref(), group, &read).map(drop)
         })?;
 
-        let mut answers = memory::collect(pairs.iter().map(|_| None))?;
-        queries.into_iter().for_each(|query| answers[query.position] = query.answer);
-        Ok(answers)
+        answers(all)
     }
 }
 
@@ -153,7 +143,7 @@ fn answer<T>(
     };
     astar::search(graph, &from, heuristic, |table, _| {
         for query in group.iter_mut().filter(|query| table.get(query.to) < INF) {
-            query.answer = Some(read(table, &from, query.to)?);
+            query.answer = Some(Some(read(table, &from, query.to)?));
         }
         graph.terrain.watch().count(group.len() as u64)?;
         Ok(table.blocks.len())

@@ -1,4 +1,4 @@
-//! Dijkstra's algorithm, or A* if there is a goal, for moves longer than one step (Dijkstra, "A
+//! Dijkstra's algorithm, or A* if there is a goal, for moves too long to be swept (Dijkstra, "A
 //! Note on Two Problems in Connexion with Graphs", 1959).
 //!
 //! It expands one cell at a time from a binary heap, and skips stale entries instead of decreasing
@@ -8,7 +8,7 @@ use super::graph::Graph;
 use super::heuristic::Heuristic;
 use super::search_state::SearchState;
 use crate::Result;
-use crate::geometry::{Neighbourhood, Shadowcaster};
+use crate::geometry::Shadowcaster;
 
 /// Takes up to `budget` cells from the heap, and returns whether work may be left.
 pub(super) fn advance(
@@ -41,7 +41,7 @@ pub(super) fn advance(
                 {
                     return Ok(());
                 }
-                state.relax(Neighbourhood::Jumps, heuristic, to, total + graph.move_cost(cell, to))
+                state.relax(false, heuristic, to, total + graph.move_cost(cell, to))
             },
         )?;
     }

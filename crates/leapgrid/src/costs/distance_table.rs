@@ -53,6 +53,26 @@ impl DistanceTable {
         self.block(self.layout.tile(cell).index)[lane_index(cell)]
     }
 
+    /// The totals of the 3×3 cells centred on `cell`, in reading order.
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> [f64; 9] {
+        // Count from one tile above and left of the map, so that no coordinate is negative.
+        let origin = self.layout.index(0, 0) - self.layout.stride - 1;
+        let mut totals = [INF; 9];
+        for (at, total) in totals.iter_mut().enumerate() {
+            let other = Cell::new(cell.row + 7 + at / 3, cell.col + 7 + at % 3);
+            let tile = origin + other.row / 8 * self.layout.stride + other.col / 8;
+            *total = self.block(tile)[lane_index(other)];
+        }
+        totals
+    }
+
+    /// The index of a cell's total among those of all the blocks.
+    #[inline(always)]
+    pub fn index_of(&self, cell: Cell) -> usize {
+        64 * self.slots[self.layout.tile(cell).index] as usize + lane_index(cell)
+    }
+
     /// The slot of `tile`, which is allocated if the tile had none.
     #[inline(always)]
     pub fn slot_of(&mut self, tile: usize) -> Result<usize> {

@@ -16,16 +16,17 @@ use fearless_simd::Simd;
 
 use super::graph::Graph;
 use super::heuristic::Heuristic;
-use super::lane_order::{cells_of_lanes, column, column_lanes, lane, lane_index, row_lanes};
+use super::lane_order::{cells_of_lanes, column_lanes, lane, lane_index, row_lanes};
 use super::lanes::{CostLine, transpose};
 use super::passages;
 use super::search_state::SearchState;
+use super::target_line::TargetLine;
 use super::tile_sweep::{StepCosts, TileView, settle};
-use super::values::{INF, move_cost};
+use super::values::move_cost;
+use crate::Result;
 use crate::cpu::on_cpu;
 use crate::geometry::Neighbourhood;
-use crate::grid::{Cell, FIRST_COL, LAST_COL, set_bits};
-use crate::{Result, memory};
+use crate::grid::{Cell, FIRST_COL, LAST_COL};
 
 const SIDES: u64 = FIRST_COL | LAST_COL;
 const ENDS: u64 = 0xff << 56 | 0xff;
@@ -76,9 +77,7 @@ impl<S: Simd> Sweeper<'_, '_, S> {
     #[inline(always)]
     fn run(&mut self, budget: usize) -> Result<bool> {
         let (mut rows, mut cols) = (TileView::new(self.simd), TileView::new(self.simd));
-        // Staying long in one chunk of the open list is good for the cache, but with a goal it
-        // expands tiles that A* would not.
-        let stay = if self.heuristic.has_goal() { 3 } else { 32 };
+        let stay = self.heuristic.tiles_at_a_time();
         let mut plain = None;
         for _ in 0..budget {
             let Some((corner, lowered)) = self.state.open_list.pop(self.heuristic.limit, stay)?
@@ -182,54 +181,21 @@ impl<S: Simd> Sweeper<'_, '_, S> {
             return Ok(());
         }
         let ground = lanes_of(self.ground[other])[far];
-        let block = self.state.table.block(other);
-        let index_of = |at: usize| if SIDEWAYS { column(at) * 8 + lane(far) } else { far * 8 + at };
+        let step = |first: usize| if AFTER { first + 8 } else { first.wrapping_sub(8) };
+        let beyond = match SIDEWAYS {
+            true => Cell::new(corner.row, step(corner.col)),
+            false => Cell::new(step(corner.row), corner.col),
+        };
+        let target = TargetLine::<SIDEWAYS> { tile: other, corner: beyond, line: far };
         let own = view.totals[near];
-        let theirs = CostLine::from_lanes(simd, |at| block[index_of(at)]);
+        let theirs = target.totals(simd, self.state);
         if own.min(own.next()).min(own.previous()).below(theirs) & ground == 0 {
             return Ok(());
         }
-
-        let cell_of = |at: usize| match SIDEWAYS {
-            true => Cell::new(corner.row + column(at), beyond::<AFTER>(corner.col)),
-            false => Cell::new(beyond::<AFTER>(corner.row), corner.col + column(at)),
-        };
-        let mut costs = [own];
-        CostLine::read_costs(&mut costs, self.graph.costs.values(), cell_of(0), |_, at| {
-            index_of(at)
-        });
+        let costs = target.costs(simd, self.graph.costs.values(), ground);
         let blocked = lanes_of(self.corners.of(tile.min(other)))[7];
-        let offers = StepCosts::between(view.costs[near], costs[0].with_infinity(!ground), blocked)
-            .forwards(own);
-        let gains = offers.below(theirs);
-        if gains == 0 {
-            return Ok(());
-        }
-
-        let totals = offers.min(theirs).lanes();
-        let gained = set_bits(gains.into()).map(|at| (cell_of(at), totals[at]));
-        if let Some(outbox) = self.state.outbox_between(corner, cell_of(0)) {
-            return gained.into_iter().try_for_each(|offer| memory::push(outbox, offer));
-        }
-        let mut key = offers.with_infinity(!gains).least();
-        if self.heuristic.has_goal() {
-            key = INF;
-            for (cell, total) in gained {
-                let own = self.heuristic.key(cell, total);
-                key = if own < key { own } else { key };
-            }
-        }
-        if key > self.heuristic.limit {
-            return Ok(());
-        }
-        let slot = self.state.table.slot_of(other)?;
-        let block = &mut self.state.table.blocks[slot];
-        for (at, total) in totals.into_iter().enumerate() {
-            block[index_of(at)] = total;
-        }
-        let cells = cells_of_lanes(gains.into());
-        let lowered = if SIDEWAYS { upright(cells) << far } else { cells << (8 * far) };
-        self.state.open_list.push(cell_of(0), lowered, key)
+        let offers = StepCosts::between(view.costs[near], costs, blocked).forwards(own);
+        target.relax(self.state, self.heuristic, corner, theirs, offers)
     }
 
     /// Relaxes the steps to the four cells that touch the tile only at a corner.
@@ -259,17 +225,4 @@ impl<S: Simd> Sweeper<'_, '_, S> {
         }
         Ok(())
     }
-}
-
-/// Turns cells of a tile's first row into those of its first column.
-#[inline(always)]
-fn upright(row: u64) -> u64 {
-    let spread = row.wrapping_mul(FIRST_COL) & 0x8040_2010_0804_0201;
-    (spread + 0x7f * FIRST_COL) >> 7 & FIRST_COL
-}
-
-/// The row or column just before the tile that starts at `first`, or the one just `AFTER` it.
-#[inline(always)]
-fn beyond<const AFTER: bool>(first: usize) -> usize {
-    if AFTER { first + 8 } else { first - 1 }
 }

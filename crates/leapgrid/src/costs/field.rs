@@ -95,13 +95,13 @@ impl fmt::Debug for CostField {
 impl CostSearch {
     /// The least cost from `from` to every cell, as far as `max_cost` if that is given.
     ///
-    /// On a large map, walking is spread over the threads of rayon's current pool.
+    /// On a large map, moves of up to 16 cells are spread over the threads of rayon's current pool.
     ///
     /// # Complexity
     ///
-    /// Walking to 4 or 8 neighbours sweeps each 8×8 tile that is reached a few times, and more
-    /// often the more the best routes wind within it. A longer range takes a step of Dijkstra's
-    /// algorithm for every move, so its time grows with the square of the range.
+    /// It sweeps each 8×8 tile that is reached a few times, and more often the more the best routes
+    /// wind within it. The time of a sweep grows with the square of the range. Moves of more than
+    /// 16 cells each take a step of Dijkstra's algorithm, which is slower.
     ///
     /// ```
     /// use leapgrid::{Cell, Costs, Kind, Reach, Terrain};

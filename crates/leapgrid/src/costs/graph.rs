@@ -5,9 +5,11 @@
 //! undirected.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use fearless_simd::Level;
 
+use super::jump_table::{self, JumpTable};
 use super::surface::Costs;
 use super::values::{INF, move_cost};
 use crate::geometry::{Metric, Neighbourhood, Reach, Shadowcaster, Stencil};
@@ -22,11 +24,12 @@ pub(super) struct Graph {
     pub neighbourhood: Neighbourhood,
     pub cpu: Level,
     pub stencil: Stencil,
+    jump_table: OnceLock<JumpTable>,
 }
 
 /// The Euclidean length of a move.
 #[inline(always)]
-fn length(from: Cell, to: Cell) -> f64 {
+pub(super) fn length(from: Cell, to: Cell) -> f64 {
     // Go through `i64`, which converts to a float in one instruction where `u64` does not.
     (Metric::Euclidean.key_between(from, to) as i64 as f64).sqrt()
 }
@@ -43,7 +46,19 @@ impl Graph {
         let neighbourhood = stencil.neighbourhood();
         let terrain = terrain.clone();
         let costs = costs.clone();
-        Ok(Self { terrain, costs, layout, neighbourhood, cpu: cpu::detect(), stencil })
+        let jump_table = OnceLock::new();
+        Ok(Self { terrain, costs, layout, neighbourhood, cpu: cpu::detect(), stencil, jump_table })
+    }
+
+    /// Whether a search expands a tile of 8×8 cells at a time, and not a single cell.
+    #[inline(always)]
+    pub fn is_swept(&self) -> bool {
+        self.stencil.radius() <= jump_table::MAX_RADIUS
+    }
+
+    /// The moves by lines of a tile. The graph must be [swept](Self::is_swept).
+    pub fn jump_table(&self) -> &JumpTable {
+        self.jump_table.get_or_init(|| JumpTable::new(&self.stencil))
     }
 
     /// The same moves, each costing its length.

@@ -171,9 +171,16 @@ impl<'a> Heuristic<'a> {
         Self { goal: self.goal.map(|goal| Goal { except: Some(cells), ..goal }), ..self }
     }
 
+    /// Whether any cell's key may be more than its total.
     #[inline(always)]
-    pub fn has_goal(&self) -> bool {
-        self.goal.is_some()
+    pub fn has_estimate(&self) -> bool {
+        self.goal.as_ref().is_some_and(|goal| goal.least_cost > 0.0 || goal.bound.is_some())
+    }
+
+    /// How many tiles to take in a row from one chunk of the open list. Staying long is good for
+    /// the cache, but with an estimate it expands tiles that A* would not.
+    pub fn tiles_at_a_time(&self) -> usize {
+        if self.has_estimate() { 3 } else { 32 }
     }
 
     /// The key of a cell with this total: `g + h`.

@@ -51,6 +51,22 @@ impl<S: Simd> CostLine<S> {
         block[row * 8..][..8].copy_from_slice(&self.lanes());
     }
 
+    /// Loads the even cells from the first of `positions` on, and the odd from the second.
+    #[inline(always)]
+    pub fn load_apart(simd: S, values: &[f64], [even, odd]: [usize; 2]) -> Self {
+        Self(
+            f64x4::from_slice(simd, &values[even..even + 4]),
+            f64x4::from_slice(simd, &values[odd..odd + 4]),
+        )
+    }
+
+    /// The inverse of [`load_apart`](Self::load_apart).
+    #[inline(always)]
+    pub fn store_apart(self, values: &mut [f64], [even, odd]: [usize; 2]) {
+        values[even..even + 4].copy_from_slice(&self.0.to_array());
+        values[odd..odd + 4].copy_from_slice(&self.1.to_array());
+    }
+
     /// Loads `N` lines of costs from the tile that holds `cell`. `lane_index(line, lane)` gives
     /// each value's index in the tile.
     #[inline(always)]

@@ -13,7 +13,6 @@ use super::graph::Graph;
 use super::heuristic::Heuristic;
 use super::search_state::{SQUARE_SIDE, SearchState};
 use super::totals::{Summary, Totals, owner};
-use crate::geometry::Neighbourhood;
 use crate::grid::Cell;
 use crate::{Result, memory, parallel};
 
@@ -27,7 +26,7 @@ const WORTH_THREADS: usize = 16;
 /// How many threads a search of the whole map can keep busy.
 pub(super) fn useful_threads(graph: &Graph) -> usize {
     match graph.cells().isqrt() as usize / (2 * SQUARE_SIDE) {
-        most if most < 2 || graph.neighbourhood == Neighbourhood::Jumps => 1,
+        most if most < 2 || !graph.is_swept() => 1,
         most => most.min(rayon::current_num_threads()),
     }
 }
@@ -55,7 +54,7 @@ impl Partition {
         is_over: &AtomicBool,
     ) -> Result<()> {
         for (cell, total) in self.inbox.drain(..) {
-            self.state.relax(graph.neighbourhood, &heuristic, cell, total)?;
+            self.state.relax(graph.is_swept(), &heuristic, cell, total)?;
         }
         for _ in 0..budget.div_ceil(SLICE) {
             self.is_busy = advance(graph, &mut self.state, &mut heuristic, SLICE)?;
@@ -93,7 +92,7 @@ pub(super) fn everywhere(
     };
     let mut partitions = (0..count).map(partition).collect::<Result<Vec<_>>>()?;
     seed(graph, starts, |cell, total| {
-        partitions[owner(cell, count)].state.relax(graph.neighbourhood, &heuristic, cell, total)
+        partitions[owner(cell, count)].state.relax(graph.is_swept(), &heuristic, cell, total)
     })?;
     let trim = |partition: &mut Partition| {
         partition.summary = Summary::trim(graph, &mut partition.state.table, limit)?;

@@ -36,6 +36,11 @@ impl CostRoute {
         self.cost
     }
 
+    /// The route of this `cost` whose path `trace` gives.
+    pub(super) fn read(cost: f64, trace: &dyn Fn() -> Result<Vec<Cell>>) -> Result<Self> {
+        Ok(Self::new(Route::new(trace()?), cost))
+    }
+
     /// Traces the route to `goal` from the totals of a search. It ends early at the first cell that
     /// `is_goal`.
     pub(super) fn trace(
@@ -83,23 +88,23 @@ impl CostSearch {
         }
         let graph = &self.graph;
         let (from, to) = (Endpoints::new(graph, &from)?, Endpoints::new(graph, &to)?);
-        self.route_over(&from, &to, None)
+        self.search_between(&from, &to, |table, goal| {
+            let is_goal = |cell| to.contains(cell);
+            goal.map(|goal| CostRoute::trace(graph, table, &from, goal, is_goal)).transpose()
+        })
     }
 
-    /// A least-cost route over `passable`, which is a plane of tiles, or over all the ground if
-    /// that is `None`.
-    pub(super) fn route_over(
+    /// Runs a route's search, and calls `read` with the totals and the best goal.
+    pub(super) fn search_between<T>(
         &self,
         from: &Endpoints,
         to: &Endpoints,
-        passable: Option<&[u64]>,
-    ) -> Result<Option<CostRoute>> {
-        let graph = &self.graph;
-        let mut heuristic = Heuristic::at(&self.graph, to, 0.0);
-        heuristic.passable = passable;
-        astar::search(graph, from, heuristic, |table, goal| {
-            let trace = |goal| CostRoute::trace(graph, table, from, goal, |cell| to.contains(cell));
-            goal.map(trace).transpose()
+        read: impl FnOnce(&DistanceTable, Option<Cell>) -> Result<T>,
+    ) -> Result<T> {
+        self.with_passable(&[from, to], |passable| {
+            let mut heuristic = Heuristic::at(&self.graph, to, 0.0);
+            heuristic.passable = passable;
+            astar::search(&self.graph, from, heuristic, read)
         })
     }
 }

@@ -4,9 +4,9 @@
 use super::distance_table::DistanceTable;
 use super::graph::Graph;
 use super::heuristic::Heuristic;
+use super::jump_table::BlockedMoves;
 use super::lane_order::lane_index;
 use super::open_list::OpenList;
-use crate::geometry::Neighbourhood;
 use crate::graph::MinHeap;
 use crate::grid::Cell;
 use crate::terrain::Buffer;
@@ -17,11 +17,13 @@ pub(super) const SQUARE_SIDE: usize = 128;
 
 pub(super) struct SearchState {
     pub table: DistanceTable,
-    /// The queued tiles, for 4- and 8-connected moves.
+    /// The queued tiles, if the graph is swept.
     pub open_list: OpenList,
-    /// The queued cells, for longer moves. An item is 64 times the tile's slot in `table`, plus the
+    /// The queued cells, if it is not. An item is 64 times the tile's slot in `table`, plus the
     /// cell's lane index.
     pub queue: MinHeap,
+    /// The tests of sight for the latest stencil whose jumps were swept near a wall.
+    pub blocked: Option<Box<BlockedMoves>>,
     /// In a parallel search, the totals offered to cells in other squares, which are yet to be
     /// delivered.
     pub outbox: Option<Vec<(Cell, f64)>>,
@@ -36,6 +38,7 @@ impl SearchState {
             table,
             queue: MinHeap::default(),
             open_list: OpenList::new(&graph.layout)?,
+            blocked: None,
             outbox: None,
         })
     }
@@ -47,11 +50,11 @@ impl SearchState {
     }
 
     /// Lowers the total of `cell` to `total` and queues it, if that is an improvement and its key
-    /// is within the limit. The cell must be ground.
+    /// is within the limit. The cell must be ground. `is_swept` comes from the graph.
     #[inline(always)]
     pub fn relax(
         &mut self,
-        neighbourhood: Neighbourhood,
+        is_swept: bool,
         heuristic: &Heuristic,
         cell: Cell,
         total: f64,
@@ -66,11 +69,10 @@ impl SearchState {
         let tile = self.table.layout.tile(cell);
         let slot = self.table.slot_of(tile.index)?;
         self.table.blocks[slot][lane_index(cell)] = total;
-        match neighbourhood {
-            Neighbourhood::Jumps => {
-                self.queue.push(key, slot as u64 * 64 + lane_index(cell) as u64)
-            }
-            _ => self.open_list.push(cell, tile.bits, key),
+        if is_swept {
+            self.open_list.push(cell, tile.bits, key)
+        } else {
+            self.queue.push(key, slot as u64 * 64 + lane_index(cell) as u64)
         }
     }
 
@@ -85,7 +87,7 @@ impl SearchState {
     ) -> Result<()> {
         match self.outbox_between(from, to) {
             Some(outbox) => memory::push(outbox, (to, total)),
-            None => self.relax(Neighbourhood::Eight, heuristic, to, total),
+            None => self.relax(true, heuristic, to, total),
         }
     }
 

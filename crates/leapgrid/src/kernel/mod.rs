@@ -29,4 +29,5 @@ mod tests;
 
 pub(crate) use dilation::Dilator;
 pub(crate) use outlines::OutlineScratch;
+pub(crate) use shift::Shift;
 pub(crate) use sink::Sink;

@@ -9,7 +9,7 @@ pub(super) const LONGEST_STEP: usize = 8 * MARGIN - 1;
 /// The masks and rotations for one offset. It moves a tile's cells into a square of 2×2 tiles, and
 /// their positions within those tiles are a cyclic shift of the tile along both axes.
 #[derive(Clone, Copy)]
-pub(super) struct Shift {
+pub(crate) struct Shift {
     /// The difference in index from a tile to the north-west tile of that square.
     offset: isize,
     stride: usize,

@@ -178,6 +178,27 @@ fn fields_are_the_same_in_any_number_of_shares() {
 }
 
 #[test]
+fn jumps_cross_the_borders_between_threads() {
+    // The maps are too large for the naive model, which other tests hold one thread to.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    check(8, |case| {
+        let walls = case.pick(&[0.0, 0.05]);
+        let mut kind = || if case.0.f64() < walls { Kind::Wall } else { Kind::Ground };
+        let model = Model { kinds: (0..150).map(|_| (0..270).map(|_| kind()).collect()).collect() };
+        let reach = Reach::euclidean(case.pick(&[2.0, 2.3, 5.0, 10.0])).unwrap();
+        let (priced, search) = case.priced(model, reach);
+        let starts = [(); 3].map(|()| (case.end(&priced.model), 0.0));
+        let [one, several] = [1, 3].map(|partitions| {
+            let field = || search.field_in_partitions(starts.into_iter(), 1e12, Some(partitions));
+            let mut totals = vec![0.0; 150 * 270];
+            pool.install(field).unwrap().fill_rows(0, &mut totals).unwrap();
+            totals
+        });
+        assert!(one == several);
+    });
+}
+
+#[test]
 fn routes_are_legal_and_least() {
     check(400, |case| {
         let (priced, search) = case.walks_or_jumps();
@@ -201,10 +222,75 @@ fn batches_answer_as_single_routes_do() {
         let costs: Vec<_> =
             routes.iter().map(|route| route.as_ref().map(CostRoute::cost)).collect();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(case.pick(&[1, 3])).build().unwrap();
-        assert_eq!(pool.install(|| search.batch_routes(&pairs)).unwrap(), routes);
         assert_eq!(pool.install(|| search.batch_costs(&pairs)).unwrap(), costs);
-        assert_eq!(search.routes_with_landmarks(&pairs, Some(case.0.usize(..=8))).unwrap(), routes);
+        let batch = pool.install(|| search.batch_routes(&pairs)).unwrap();
+        assert_eq!(search.routes_with_landmarks(&pairs, Some(case.0.usize(..=8))).unwrap(), batch);
+        for ((found, single), &(from, to)) in batch.iter().zip(&routes).zip(&pairs) {
+            // Pairs that share their goal may get another route of the same cost.
+            if pairs.iter().filter(|pair| pair.1 == to).count() < 8 {
+                assert_eq!(found, single);
+            }
+            assert_eq!(found.as_ref().map(CostRoute::cost), single.as_ref().map(CostRoute::cost));
+            found.iter().for_each(|found| assert_route(&priced, found, &[from], &[to]));
+        }
     });
+}
+
+#[test]
+fn routes_to_one_goal_cost_what_they_do_from_their_starts() {
+    check(150, |case| {
+        let model = case.open_model(500);
+        let reach = Reach::euclidean(case.pick(&[1.0, 1.5, 1.5, 2.3])).unwrap();
+        let (priced, search) = case.priced(model, reach);
+        let model = &priced.model;
+        let goal = case.end(model);
+        let starts = Vec::from_iter((0..case.pick(&[12, 80])).map(|_| case.end(model)));
+        let pairs = Vec::from_iter(starts.iter().map(|&start| (start, goal)));
+        let avoided = case.0.bool().then(|| [&starts[4..], &[goal, case.end(model)]].concat());
+        let routes = match &avoided {
+            Some(cells) => search.avoiding(&cells[..]).unwrap().batch_routes(&pairs).unwrap(),
+            None => search.batch_routes(&pairs).unwrap(),
+        };
+        for (&start, route) in starts.iter().zip(&routes).rev().step_by(starts.len() / 12) {
+            let left = model.avoiding(avoided.as_deref().unwrap_or(&[]), &[start, goal]);
+            let left = Priced::new(left, priced.costs.clone(), reach);
+            assert_eq!(route.as_ref().map(CostRoute::cost), left.cost(&[start], &[goal]));
+            route.iter().for_each(|route| assert_route(&left, route, &[start], &[goal]));
+        }
+        routes
+    });
+}
+
+#[test]
+fn long_routes_to_one_goal_keep_every_digit() {
+    // The maps are too large for the naive model, which other tests hold single routes to.
+    check(12, |case| {
+        let (_, search) = case.four_connected(40_000);
+        let (rows, cols) = (search.terrain().rows(), search.terrain().cols());
+        let mut cell = || Cell::new(case.0.usize(..rows), case.0.usize(..cols));
+        let goal = cell();
+        let pairs = Vec::from_iter((0..600).map(|_| (cell(), goal)));
+        for (&(from, _), cost) in pairs.iter().zip(search.batch_costs(&pairs).unwrap()).step_by(7) {
+            assert_eq!(cost, search.route(from, goal).unwrap().map(|route| route.cost()));
+        }
+    });
+}
+
+#[test]
+fn jumps_are_dijkstras_at_every_radius() {
+    for radius in 2..=17 {
+        check(4, |case| {
+            let model = case.open_model(1200);
+            let metric = case.metric();
+            let range = (radius - metric.allowance()) as f64 + case.pick(&[0.0, 0.3, 0.9]);
+            let (priced, search) = case.priced(model, Reach::new(range, metric).unwrap());
+            let [from, to] = [(); 2].map(|()| case.end(&priced.model));
+            let expected = priced.field_from(&[from]);
+            assert_field(&search.field(from, None).unwrap(), &expected, &priced.model);
+            let route = search.route(from, to).unwrap();
+            assert_eq!(route.as_ref().map(CostRoute::cost), expected.get(&to).copied());
+        });
+    }
 }
 
 #[test]
@@ -244,6 +330,11 @@ fn a_plateau_is_crossed_by_its_shortest_way() {
             search.route(from, to).unwrap().map_or(-1.0, |found| found.route().length())
         });
         assert!((free - paid).abs() < 1e-9, "{free} is not {paid}");
+        let search = terrain.cost_search(&Costs::uniform(0.0).unwrap(), reach).unwrap();
+        let crowd = (0..30).map(|_| (case.end(&model), to));
+        let routes = search.batch_routes(&Vec::from_iter(crowd.chain([(from, to)]))).unwrap();
+        let shared = routes[30].as_ref().map_or(-1.0, |found| found.route().length());
+        assert!((shared - paid).abs() < 1e-9, "{shared} is not {paid}");
     });
 }
 
