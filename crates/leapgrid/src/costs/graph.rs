@@ -24,7 +24,7 @@ pub(super) struct Graph {
     pub neighbourhood: Neighbourhood,
     pub cpu: Level,
     pub stencil: Stencil,
-    jump_table: OnceLock<JumpTable>,
+    jump_table: OnceLock<Box<JumpTable>>,
 }
 
 /// The Euclidean length of a move.
@@ -58,7 +58,7 @@ impl Graph {
 
     /// The moves by lines of a tile. The graph must be [swept](Self::is_swept).
     pub fn jump_table(&self) -> &JumpTable {
-        self.jump_table.get_or_init(|| JumpTable::new(&self.stencil))
+        self.jump_table.get_or_init(|| Box::new(JumpTable::new(&self.stencil)))
     }
 
     /// The same moves, each costing its length.
