@@ -10,6 +10,7 @@ import arrays
 import costs
 import earth
 import landscapes
+import large_maps
 import links
 import platformers
 import turns
@@ -31,6 +32,9 @@ SECTIONS = {
     "regions": landscapes.regions,
     "patches": landscapes.patches,
     "scale": landscapes.scale,
+    "mosaic": large_maps.mosaic,
+    "dask-labels": large_maps.dask_labels,
+    "dask-table": large_maps.dask_table,
     "worldcover": earth.worldcover,
     "walled-land": walls.land_cover,
     "walled-cases": walls.other_cases,

@@ -30,6 +30,7 @@ def race(
     *contenders: Callable[[], Any],
     answer: Callable[[Any], Any] = np.asarray,
     agree: Callable[[Any, Any], bool] = np.array_equal,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> list[float]:
     """Each contender's best time in seconds. They take turns, and their answers must agree."""
     times: list[list[float]] = [[] for _ in contenders]
@@ -37,9 +38,9 @@ def race(
     for _ in range(MOST_ROUNDS):
         for contender, taken in zip(contenders, times, strict=True):
             if sum(taken) < PATIENCE:
-                start = time.perf_counter()
+                start = clock()
                 result = contender()
-                taken.append(time.perf_counter() - start)
+                taken.append(clock() - start)
                 agreed = answer(result) if agreed is None else agreed
                 assert agree(answer(result), agreed), f"{contender} disagrees"
     return [min(taken) for taken in times]
