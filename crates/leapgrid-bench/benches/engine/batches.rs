@@ -111,7 +111,6 @@ pub fn indices() -> String {
     for (index, name, range, count) in [
         ("the route index", "8room_000", 1.0, 5000),
         ("the route index", "Berlin_0_1024", 1.5, 5000),
-        ("wide tiles", "8room_000", 1.0, 250),
         ("wide tiles", "random512-10-0", 1.0, 1000),
         ("dead ends", "maze512-1-0", 1.0, 250),
         ("regions", "four islands, 512×512", 3.0, 1000),

@@ -40,6 +40,9 @@ const BYTES_PER_CELL: u64 = 40;
 /// A search of the whole map expands each tile about this many times.
 const EXPANSIONS_PER_TILE: usize = 12;
 
+/// On a map that is this many times as long as it is wide, separators beat the route index.
+const THIN: usize = 64;
+
 /// So many groups of queries are the sample. The first few of them only earn the cheap indices, so
 /// that the others show what is left to gain.
 const SAMPLE: usize = 24;
@@ -79,22 +82,27 @@ impl Search {
     pub fn batch_moves(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<usize>>> {
         self.check_pairs(pairs)?;
         let mut moves = memory::collect(pairs.iter().map(|_| None))?;
-        let route_index = self.route_index();
-        if route_index.is_none() {
-            self.answer_by_separators(pairs, &mut moves)?;
-        }
         let mut queries = by_common_end(pairs)?;
-        queries.retain(|query| moves[query.position].is_none());
-        self.terrain.watch().stage(queries.len() as u64);
         let price = 4 * self.layout.len();
         let mut batch = Batch {
             search: self,
             regions: LazyIndex::new(price),
             four_connected: LazyIndex::new(price / 4),
-            route_index,
+            route_index: self.route_index(),
         };
-        let mut groups = memory::collect(queries.chunk_by_mut(|a, b| a.hub == b.hub))?;
-        batch.answer_all(&mut groups)?;
+        let (rows, cols) = (self.terrain.rows(), self.terrain.cols());
+        let is_thin = rows.max(cols) >= THIN * rows.min(cols);
+        self.terrain.watch().stage(queries.len() as u64);
+        if !is_thin && batch.route_index.is_none() {
+            batch.route_index = batch.index_if_it_pays(&mut queries)?;
+            queries.iter().for_each(|query| moves[query.position] = query.moves);
+        }
+        if is_thin || batch.route_index.is_none() {
+            self.answer_by_separators(pairs, &mut moves)?;
+        }
+        queries.retain(|query| moves[query.position].is_none());
+        self.terrain.watch().stage(queries.len() as u64);
+        batch.answer_groups(&mut groups(&mut queries)?)?;
         queries.iter().for_each(|query| moves[query.position] = query.moves);
         Ok(moves)
     }
@@ -126,15 +134,22 @@ fn by_common_end(pairs: &[(Cell, Cell)]) -> Result<Vec<MoveQuery>> {
     Ok(queries)
 }
 
+/// Splits queries that are sorted by hub into those of each hub.
+fn groups(queries: &mut [MoveQuery]) -> Result<Vec<&mut [MoveQuery]>> {
+    memory::collect(queries.chunk_by_mut(|a, b| a.hub == b.hub))
+}
+
 impl Batch<'_> {
-    /// Answers groups of queries that each have one hub, and builds the route index if that pays.
-    fn answer_all(&mut self, groups: &mut [&mut [MoveQuery]]) -> Result<()> {
-        let may_build = self.route_index.is_none() && groups.len() >= 2 * SAMPLE;
-        let Some(objective) = self.search.objective().filter(|_| may_build) else {
-            return self.answer_groups(groups).map(drop);
-        };
+    /// Answers a sample of the queries, and builds the route index if the rest would pay for it.
+    fn index_if_it_pays(&self, queries: &mut [MoveQuery]) -> Result<Option<Arc<RouteIndex>>> {
+        let Some(objective) = self.search.objective() else { return Ok(None) };
+        let mut groups = groups(queries)?;
+        if groups.len() < 2 * SAMPLE {
+            return Ok(None);
+        }
+        let stride = groups.len() / SAMPLE;
         for nth in 0..SAMPLE {
-            groups.swap(nth, nth * (groups.len() / SAMPLE));
+            groups.swap(nth, nth * stride);
         }
         let (sample, rest) = groups.split_at_mut(SAMPLE);
         self.answer_groups(&mut sample[..WARM_UP])?;
@@ -146,12 +161,11 @@ impl Batch<'_> {
             work: Allowance::for_map(terrain).work.min(WORK_PER_TILE * saving / 2),
             bytes: BYTES_PER_CELL * terrain.rows() as u64 * terrain.cols() as u64,
         };
-        self.route_index = match RouteIndex::build(terrain, objective, allowance) {
+        match RouteIndex::build(terrain, objective, allowance) {
             // Searching gives the same answers.
-            Err(Error::OutOfMemory { .. }) => None,
-            built => built?.map(Arc::new),
-        };
-        self.answer_groups(rest).map(drop)
+            Err(Error::OutOfMemory { .. }) => Ok(None),
+            built => Ok(built?.map(Arc::new)),
+        }
     }
 
     /// Answers groups in parallel, and returns the effort that a route index would have saved.

@@ -89,13 +89,12 @@ fn only_a_long_batch_builds_the_route_index() {
         let mut cell = || Cell::new(rng.usize(..320), rng.usize(..320));
         let pairs: Vec<_> = (0..count).map(|_| (cell(), cell())).collect();
         let mut queries = by_common_end(&pairs).unwrap();
-        let mut groups: Vec<_> = queries.chunk_by_mut(|a, b| a.hub == b.hub).collect();
-        let mut batch = batch(&search, false);
-        pool.install(|| batch.answer_all(&mut groups)).unwrap();
-        assert_eq!(batch.route_index.is_some(), is_built, "{count} pairs at range {range}");
+        let index = pool.install(|| batch(&search, false).index_if_it_pays(&mut queries)).unwrap();
+        assert_eq!(index.is_some(), is_built, "{count} pairs at range {range}");
+        let moves = pool.install(|| search.batch_moves(&pairs)).unwrap();
         assert_eq!(search.index_bytes(), 0);
-        for query in queries {
-            assert_eq!(query.moves, search.moves(query.hub, query.other).unwrap());
+        for ((from, to), moves) in pairs.into_iter().zip(moves) {
+            assert_eq!(moves, search.moves(from, to).unwrap());
         }
     }
 }
