@@ -91,6 +91,21 @@ impl Warning {
         self.kind
     }
 
+    /// Its words, without its numbers and the name of its file.
+    fn words(&self) -> String {
+        let message = &self.spelled(Dialect::Command)[self.prefix_len..];
+        message.chars().filter(|c| c.is_alphabetic()).collect()
+    }
+
+    /// Whether the two differ only in what they count. Lists of values are no counts.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let counts = matches!(
+            self.kind,
+            WarningKind::CrossesNodata | WarningKind::Misleading | WarningKind::Overlap
+        );
+        self == other || counts && self.words() == other.words()
+    }
+
     /// The warning as it prints, but with a front end's own names for the settings.
     pub fn spelled(&self, dialect: Dialect) -> &str {
         self.message.get(dialect)
@@ -118,8 +133,7 @@ impl WarningLimit {
 
     /// Counts `warning`, and says whether to show it.
     pub fn admits(&mut self, warning: &Warning) -> bool {
-        let message = &warning.spelled(Dialect::Command)[warning.prefix_len..];
-        let words: String = message.chars().filter(|c| c.is_alphabetic()).collect();
+        let words = warning.words();
         let seen = self.counts.entry(words.clone()).or_default();
         *seen += 1;
         if *seen == Self::SHOWN + 1 {

@@ -44,6 +44,11 @@ impl Setting {
     pub const CORE_ID: Self = Self("core_id");
     pub const CORE_EDGE: Self = Self("core_edge");
     pub const MIN_CORE: Self = Self("min_core");
+    pub const SPLIT_CORES: Self = Self("split_cores");
+    pub const WEIGHT: Self = Self("weight");
+    pub const WITHIN: Self = Self("within");
+    pub const RESTORE_AS: Self = Self("restore_as");
+    pub const PRICE: Self = Self("price");
     pub const DISPERSAL: Self = Self("dispersal");
     pub const GUARD: Self = Self("guard");
     pub const GUARD_SIGHT: Self = Self("guard_sight");

@@ -21,7 +21,7 @@ file:roads.gpkg#class=motorway), or in a level layer:NAME, layer:NAME#shapes, ti
 object:NAME or level:NAME#ROW,COL. A length \
 is in cells (3, 1.5) or on the ground (250m, 1.2km). VALUES are symbols for a text grid (.X), and \
 for a raster numbers, spans or nodata (41-43,90 or 0.5.. or ..-1). --ground, --gap and --wall also \
-take file: and a level's places, and paint those in the order typed.";
+take file: and a level's places, and lay those over the values in the order typed.";
 
 const PRINT_JOB: &str = "print-job";
 

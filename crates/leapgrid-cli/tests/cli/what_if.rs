@@ -234,7 +234,7 @@ fn a_raster_gives_ids_and_weights() {
         folder.run(&format!("rank map.asc --ground 1 --dispersal 2 --table t.csv {more}"))
     };
     rank("--cores file:ids.asc").warns("--core-id value").exits(0);
-    rank("--cores file:ids.asc --core-id value --weight file:ids.asc").quiet();
+    rank("--cores file:ids.asc --core-id value --weight file:ids.asc").exits(0);
     let table = folder.read("t.csv");
     assert_eq!(
         [column(&table, "core"), column(&table, "weight")],
@@ -348,4 +348,66 @@ fn doubtful_cores_costs_and_dispersals_warn() {
     folder
         .run("rank plain.txt --cost 1 --cores 0,0 --cell-size 100m --dispersal 5000")
         .warns("500 km");
+}
+
+#[test]
+fn a_scenario_warns_of_what_does_not_follow_the_land() {
+    let folder = Folder::new()
+        .with("map.asc", grid(0, 1, "1 1 1 2 2 1"))
+        .with("cloud.asc", grid(0, 1, "1 -9 1 2 2 1"))
+        .with("coarse.asc", grid(0, 2, "1 1 1"))
+        .with("r.geojson", boxes(&[(0, 2, json!({"q": 50}))]));
+    for (terms, warning) in [
+        ("--cost values --cores file:r.geojson --scenario 0,1=4", "paint crosses a core"),
+        ("--ground 1 --cores file:r.geojson --scenario 0,4=1", "no new one appears"),
+        ("--cost file:map.asc --cores value:1 --scenario 0,1=4", "map.asc: these costs stay"),
+        ("--ground 1 --scenario cloud.asc", "nodata in 1 cell of the first map's cores"),
+        ("--ground 1 --scenario cloud.asc", "shares of different areas"),
+        ("--ground 1 --cores file:r.geojson --weight q --scenario 0,0=2", "keeps all its weight"),
+        ("--ground 1 --cores file:r.geojson --weight 'area*q'", "more than the whole landscape"),
+        ("--ground 1 --weight file:coarse.asc", "a cell of the map is 0.25 of its cells"),
+    ] {
+        folder.run(&format!("rank map.asc --dispersal 2 {terms}")).warns(warning).exits(0);
+    }
+    let rank = |terms: &str| folder.run(&format!("rank map.asc --dispersal 2 {terms}"));
+    rank("--cost file:map.asc --cost 4=9 --cores value:1 --scenario 0,1=4").quiet();
+    rank("--ground 1 --restore value:2 --restore-as 1").quiet();
+    rank("--ground 1 --scenario r.geojson").fails("write file:r.geojson=VALUE");
+}
+
+#[test]
+fn cores_from_the_maps_own_file_come_from_the_scenarios() {
+    let folder = Folder::new()
+        .with("now.geojson", squares(&[(0, 0, 200)]))
+        .with("plan.geojson", squares(&[(0, 0, 200), (900, 0, 200)]));
+    let run = folder.run("rank now.geojson --cell-size 100m --cores file:now.geojson --dispersal 1km --scenario plan.geojson");
+    assert!(run.quiet().contains("2 cores (1 kept, 1 new)"));
+}
+
+#[test]
+fn free_candidates_go_by_gain_and_padded_ids_stay_apart() {
+    let site = |at, id: &str, price| (at, at, json!({"id": id, "price": price}));
+    let sites = boxes(&[site(5, "007", 0), site(1, "7", 0), site(3, "8", 1)]);
+    let folder = Folder::new().with("map.csv", "1,0,1,0,1,0,0\n").with("sites.geojson", sites);
+    let rank = "rank map.csv --ground 1 --dispersal 1 --restore file:sites.geojson --restore-id id";
+    let run = folder.run(&format!("{rank} --restore-as 1 --pick 2 --price price --json")).json(0);
+    assert_eq!([0, 1].map(|nth| run["picked"][nth]["candidate"].clone()), ["7", "007"]);
+    folder.with("sites.geojson", boxes(&[site(1, "007", 0)])).run(rank).warns("leading zeros");
+}
+
+#[test]
+fn a_grid_of_features_goes_the_short_way_round_the_globe() {
+    let island = |lon: f64| {
+        let ring = json!([[lon, -17.0], [lon + 0.02, -17.0], [lon + 0.02, -16.98], [lon, -17.0]]);
+        json!({"type": "Feature", "properties": {}, "geometry": {"type": "Polygon", "coordinates": [ring]}})
+    };
+    let islands =
+        json!({"type": "FeatureCollection", "features": [island(179.95), island(-179.97)]});
+    let folder = Folder::new().with("fiji.geojson", islands.to_string());
+    let gaps = folder.run("gaps fiji.geojson --cell-size 100m --nearest");
+    assert_near(&column(gaps.quiet(), "distance_m"), &[6400.0; 2], 300.0);
+    assert!(
+        folder.run("info fiji.geojson --cell-size 100m --json").json(0)["cols"].as_u64()
+            < Some(120)
+    );
 }

@@ -92,7 +92,7 @@ impl CostGrid {
 
     /// Gives `cost` to a place's cells, or with `keeps_assigned` only to those that have no cost
     /// yet.
-    pub fn paint(&mut self, place: &Place, cost: f64, keeps_assigned: bool) -> Result<()> {
+    pub fn assign(&mut self, place: &Place, cost: f64, keeps_assigned: bool) -> Result<()> {
         for cell in place.iter() {
             if !keeps_assigned || self.at(cell).is_none() {
                 self.set_at(cell, Some(cost))?;
@@ -103,7 +103,7 @@ impl CostGrid {
 
     /// Copies the assigned costs of a grid in another frame, and returns whether any fell on this
     /// one.
-    pub fn paint_resampled(&mut self, other: &Self, warp: &Warp<'_>) -> Result<bool> {
+    pub fn assign_resampled(&mut self, other: &Self, warp: &Warp<'_>) -> Result<bool> {
         let mut run = 0..0;
         let mut run_cost = GAP;
         warp.cells(|position, from| {

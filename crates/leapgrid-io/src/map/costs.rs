@@ -23,6 +23,9 @@ const INTEGER_NODATA: [f64; 4] =
 /// The fill values of float rasters run from this, that of climate models, up to the type's greatest.
 const LEAST_FLOAT_NODATA: f64 = 1e20;
 
+/// Sampling misses most cells of a raster that has this many to each cell of the map.
+pub(super) const MUCH_FINER: f64 = 2.0;
+
 /// The costs that the options give, with their tables read.
 pub(super) struct CostPlan {
     sources: Vec<CostSource>,
@@ -88,16 +91,19 @@ impl CostPlan {
             |step: &CostSource| matches!(step, CostSource::Named(_) | CostSource::OwnValues);
         for steps in steps.chunk_by(|a, b| is_by_value(a) && is_by_value(b)) {
             if let [CostSource::Raster(path)] = steps {
-                let notes = paint_raster(&mut cost_grid, path, map)?;
+                let notes = assign_raster(&mut cost_grid, path, map)?;
                 map.warnings.extend(notes.warnings);
-                map.warnings.extend(notes.is_finer.then(|| finer_costs().in_file(path.display())));
+                map.warnings.extend(
+                    (notes.cells_per_cell >= MUCH_FINER)
+                        .then(|| finer_costs().in_file(path.display())),
+                );
                 map.files.extend(notes.files);
             } else if let [CostSource::Place(place, cost)] = steps {
                 let cells = map.place_with_notes(place)?;
-                cost_grid.paint(&cells, *cost, false)?;
+                cost_grid.assign(&cells, *cost, false)?;
                 map.note_barrier(Setting::COST, place, cells);
             } else {
-                let painted = paint_by_value(&mut cost_grid, steps, map, source, options)?;
+                let painted = assign_by_value(&mut cost_grid, steps, map, source, options)?;
                 notes = CostNotes {
                     not_ground: [notes.not_ground, painted.not_ground].concat(),
                     ..painted
@@ -110,7 +116,7 @@ impl CostPlan {
         let has_raster = steps.iter().any(is_raster);
         let rest = base.unwrap_or(if names_ground && !has_raster { 1.0 } else { GAP });
         if rest == GAP {
-            cost_grid.paint(overlaid_ground, 1.0, true)?;
+            cost_grid.assign(overlaid_ground, 1.0, true)?;
         }
         if rest == GAP && has_raster {
             map.warnings.extend(uncovered(cost_grid.count_unassigned(terrain.ground())));
@@ -131,6 +137,22 @@ impl CostPlan {
         map.terrain = terrain.without_costless(&costs)?;
         map.costs = Some(costs);
         Ok(())
+    }
+
+    /// A warning for a map whose values have been changed, if its costs end in a raster that does not
+    /// follow them.
+    pub fn fixed_costs(&self) -> Option<Warning> {
+        let mut sources = self.sources.iter().rev();
+        let last = sources.find(|source| !matches!(source, CostSource::Place(..)))?;
+        let CostSource::Raster(path) = last else { return None };
+        let message = Wording::of(|say| {
+            format!(
+                "these costs stay as they are where the map's values change; to give a new value its \
+                 cost, add {} after them",
+                say.given(Setting::COST, "VALUE=COST")
+            )
+        });
+        Some(Warning::new(WarningKind::Misleading, message).in_file(path.display()))
     }
 
     /// The last source that takes each cell's cost from a raster's value.
@@ -178,8 +200,8 @@ impl CostPlan {
     }
 }
 
-/// Paints the `steps` that go by the map's own values or symbols.
-pub(super) fn paint_by_value(
+/// Applies the `steps` that go by the map's own values or symbols.
+pub(super) fn assign_by_value(
     cost_grid: &mut CostGrid,
     steps: &[CostSource],
     map: &Map,
@@ -194,10 +216,10 @@ pub(super) fn paint_by_value(
         }
     }
     if map.format.has_symbols() && !steps.contains(&CostSource::OwnValues) {
-        return paint_symbols(cost_grid, &rules, map);
+        return assign_symbols(cost_grid, &rules, map);
     }
     let stored = map.stored.as_ref().map(|stored| &stored.frame);
-    let paint = |cost_grid: &mut CostGrid| {
+    let assign = |cost_grid: &mut CostGrid| {
         let sink = CostSink { cost_grid: RefCell::new(cost_grid), rules: &rules, legend: options };
         Ok(source.decode(&map.watch, &sink)?.cells)
     };
@@ -205,7 +227,7 @@ pub(super) fn paint_by_value(
     let painted_cells = || map.painted.iter().flat_map(Place::iter);
     let before =
         memory::collect(painted_cells().filter_map(|cell| Some((cell, cost_grid.at(cell)?))))?;
-    let notes = paint_from(stored, cost_grid, map, paint)?.0;
+    let notes = assign_from(stored, cost_grid, map, assign)?.0;
     for (cells, &cost) in map.painted.iter().zip(&notes.of_paints) {
         cells.iter().try_for_each(|cell| cost_grid.set_at(cell, cost))?;
     }
@@ -215,22 +237,22 @@ pub(super) fn paint_by_value(
     Ok(notes)
 }
 
-/// Runs `paint` on the grid, or on a temporary one in another `frame` that is then resampled onto
+/// Runs `assign` on the grid, or on a temporary one in another `frame` that is then resampled onto
 /// it. Also returns whether that frame missed the map entirely.
-fn paint_from<T>(
+fn assign_from<T>(
     frame: Option<&Frame>,
     cost_grid: &mut CostGrid,
     map: &Map,
-    paint: impl FnOnce(&mut CostGrid) -> Result<T>,
+    assign: impl FnOnce(&mut CostGrid) -> Result<T>,
 ) -> Result<(T, bool)> {
-    let Some(frame) = frame else { return Ok((paint(cost_grid)?, false)) };
+    let Some(frame) = frame else { return Ok((assign(cost_grid)?, false)) };
     let own = map.frame_or_cells()?;
     let mut other = CostGrid::new(frame.rows, frame.cols)?;
     let warp = Warp::new(frame, &own, &map.watch)?;
-    Ok((paint(&mut other)?, !cost_grid.paint_resampled(&other, &warp)?))
+    Ok((assign(&mut other)?, !cost_grid.assign_resampled(&other, &warp)?))
 }
 
-fn paint_symbols(cost_grid: &mut CostGrid, rules: &[Rule<'_>], map: &Map) -> Result<CostNotes> {
+fn assign_symbols(cost_grid: &mut CostGrid, rules: &[Rule<'_>], map: &Map) -> Result<CostNotes> {
     let mut painted = CostNotes::default();
     for rule in rules {
         let Rule::Named(NamedCost { values, cost, .. }) = rule else { continue };
@@ -254,19 +276,19 @@ fn paint_symbols(cost_grid: &mut CostGrid, rules: &[Rule<'_>], map: &Map) -> Res
 pub(super) struct RasterNotes {
     pub warnings: Vec<Warning>,
     pub files: Vec<PathBuf>,
-    /// Whether its cells are so much smaller than the map's that most are never sampled.
-    pub is_finer: bool,
+    /// How many of its cells have the area of one of the map's.
+    pub cells_per_cell: f64,
 }
 
 /// Gives each cell the value of the raster at `path`, unless that is nodata.
-pub(super) fn paint_raster(
+pub(super) fn assign_raster(
     cost_grid: &mut CostGrid,
     path: &Path,
     map: &Map,
 ) -> Result<RasterNotes> {
     let Decoded { cells: (rows, cols), georef, files, mut warnings, .. } =
         formats::decode_file(&*map.storage, path, &map.watch, &SizeSink)?;
-    let paint = |cost_grid: &mut CostGrid| {
+    let assign = |cost_grid: &mut CostGrid| {
         let legend = &ReadOptions::new();
         let sink =
             CostSink { cost_grid: RefCell::new(cost_grid), rules: &[Rule::OwnValues], legend };
@@ -274,29 +296,29 @@ pub(super) fn paint_raster(
     };
     let mut lay = || {
         let Some(frame) = map.frame_of_other(rows, cols, &georef)? else {
-            return paint(cost_grid).map(|_| false);
+            return assign(cost_grid).map(|_| 1.0);
         };
         let own = map.frame_or_cells()?;
         let shift = own.shift_warning(frame.crs.as_deref())?;
         warnings.extend(shift.map(|warning| warning.in_file(path.display())));
-        match paint_from(Some(&frame), cost_grid, map, paint)?.1 {
+        match assign_from(Some(&frame), cost_grid, map, assign)?.1 {
             true => Err(off_the_map(&frame, &own)),
-            false => is_finer(&frame, &own),
+            false => cells_per_cell(&frame, &own),
         }
     };
-    let is_finer = lay().map_err(|error| error.in_file(path.display()))?;
-    Ok(RasterNotes { warnings, files, is_finer })
+    let cells_per_cell = lay().map_err(|error| error.in_file(path.display()))?;
+    Ok(RasterNotes { warnings, files, cells_per_cell })
 }
 
-/// Whether the middle cell of `map` has the area of at least two cells of `raster`.
-fn is_finer(raster: &Frame, map: &Frame) -> Result<bool> {
+/// The area of the middle cell of `map`, in cells of `raster`.
+fn cells_per_cell(raster: &Frame, map: &Frame) -> Result<f64> {
     let locator = raster.locator_for(map)?;
     let [col, row] = map.middle();
     let corners = [[col, row], [col + 1.0, row], [col, row + 1.0]];
     let [Some(a), Some(b), Some(c)] = corners.map(|at| locator.locate(map.point(at))) else {
-        return Ok(false);
+        return Ok(1.0);
     };
-    Ok(((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs() >= 2.0)
+    Ok(((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs())
 }
 
 fn finer_costs() -> Warning {

@@ -3,18 +3,30 @@
 use std::path::Path;
 
 use super::cell_source::CellSource;
-use super::costs::{paint_by_value, paint_raster};
+use super::costs::{MUCH_FINER, assign_by_value, assign_raster};
 use super::loaded::Map;
 use crate::formats::{self, Source};
 use crate::layers::{BitSink, CostGrid};
 use crate::settings::{CostSource, NODATA, ReadOptions};
-use crate::{Error, Result, Warning};
+use crate::wording::rounded;
+use crate::{Error, Result, Warning, WarningKind};
 
 impl Map {
-    /// The values of the raster at `path` on the map's grid, and the warnings of reading it.
+    /// The values of the raster at `path` on the map's grid, and the warnings of reading it as
+    /// an amount for each cell.
     pub(crate) fn numbers_in(&self, path: &Path) -> Result<(CostGrid, Vec<Warning>)> {
         let mut numbers = CostGrid::new(self.terrain.rows(), self.terrain.cols())?;
-        let notes = paint_raster(&mut numbers, path, self)?;
+        let mut notes = assign_raster(&mut numbers, path, self)?;
+        if notes.cells_per_cell.max(notes.cells_per_cell.recip()) >= MUCH_FINER {
+            let message = format!(
+                "a cell of the map is {} of its cells, and takes the value at its centre. That suits a \
+                 quality, but a count must be scaled by that factor",
+                rounded(notes.cells_per_cell)
+            );
+            notes
+                .warnings
+                .push(Warning::new(WarningKind::Resampled, message).in_file(path.display()));
+        }
         Ok((numbers, notes.warnings))
     }
 
@@ -26,7 +38,7 @@ impl Map {
         let file = Source::open_map(&*self.storage, &origin.path)?;
         let mut numbers = CostGrid::new(self.terrain.rows(), self.terrain.cols())?;
         let steps = [CostSource::OwnValues];
-        paint_by_value(&mut numbers, &steps, self, &self.cells_in(&file), &origin.options)?;
+        assign_by_value(&mut numbers, &steps, self, &self.cells_in(&file), &origin.options)?;
         Ok(numbers)
     }
 

@@ -52,6 +52,14 @@ impl Map {
                 "another map is read as the first was, so the first must come straight from a file",
             ));
         };
+        if self.format != Format::Vector && self.level.is_none() && is_vector(&*self.storage, path)
+        {
+            let message = format!(
+                "this holds features; to paint them on the map, write file:{}=VALUE",
+                path.display()
+            );
+            return Err(Error::invalid(message).in_file(path.display()));
+        }
         open(path, &origin.options.clone().watch(&self.watch), Some(self))
     }
 
@@ -173,6 +181,8 @@ fn read_raster(source: &CellSource<'_>, asked: &ReadOptions, onto: Option<&Map>)
     };
     map.nodata = nodata.filter(|_| asked.keep_nodata).map(Arc::new);
     map.keep_value_places(planes.split_off(FIRST_PLACE), options, asked);
+    let is_changed = onto.is_some() || !options.paints.is_empty();
+    map.warnings.extend(plan.as_ref().filter(|_| is_changed).and_then(CostPlan::fixed_costs));
     let mut map = finish(map, source, plan, options)?;
     map.value_places.truncate(asked.value_places.len());
     Ok(map)

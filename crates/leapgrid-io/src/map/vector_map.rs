@@ -8,7 +8,9 @@ use super::cell_source::Drawing;
 use super::features::{Selector, field};
 use super::loaded::Map;
 use crate::formats::vector::{self, FeatureSink, Geometry, LayerInfo, is_vector};
-use crate::geo::{Extent, Frame, GeodeticFrame, Georef, Length, Transform, is_local};
+use crate::geo::{
+    Extent, Frame, GeodeticFrame, Georef, Length, Transform, is_geographic, is_local,
+};
 use crate::settings::{PlaceSpec, ReadOptions};
 use crate::wording::{Setting, Wording, listing};
 use crate::{Error, Result, Warning, WarningKind};
@@ -110,6 +112,8 @@ struct Layer {
     name: String,
     crs: Option<String>,
     extent: Extent,
+    /// For a layer in degrees: the same, with longitudes from 0 to 360.
+    turned: Option<Extent>,
 }
 
 impl Layer {
@@ -137,6 +141,12 @@ fn survey(path: &Path, part: Option<&str>, options: &ReadOptions) -> Result<Vec<
     vector::read(&*options.storage, path, &mut survey)
         .map_err(|error| error.in_file(path.display()))?;
     survey.layers.retain(|layer| !layer.extent.is_empty());
+    // Features on both sides of 180° lie closer together the other way round the globe.
+    let width = |extent: Extent| extent.most[0] - extent.least[0];
+    for layer in &mut survey.layers {
+        let narrower = layer.turned.filter(|&turned| width(turned) < width(layer.extent) - 1.0);
+        layer.extent = narrower.unwrap_or(layer.extent);
+    }
     Ok(survey.layers)
 }
 
@@ -148,11 +158,9 @@ struct Survey<'a> {
 impl FeatureSink for Survey<'_> {
     fn layer(&mut self, LayerInfo { name, crs, .. }: LayerInfo) -> Result<bool> {
         let is_wanted = self.selector.layer.is_none_or(|wanted| wanted == name);
-        self.layers.push(Layer {
-            name,
-            crs: crs.filter(|crs| !is_local(crs)),
-            extent: Extent::EMPTY,
-        });
+        let crs = crs.filter(|crs| !is_local(crs));
+        let turned = crs.as_deref().is_some_and(is_geographic).then_some(Extent::EMPTY);
+        self.layers.push(Layer { name, crs, extent: Extent::EMPTY, turned });
         Ok(is_wanted)
     }
 
@@ -162,6 +170,8 @@ impl FeatureSink for Survey<'_> {
         });
         if let Some(layer) = self.layers.last_mut().filter(|_| is_picked) {
             layer.extent = shape.points.iter().copied().fold(layer.extent, Extent::with);
+            let turned = shape.points.iter().map(|&[lon, lat]| [lon.rem_euclid(360.0), lat]);
+            layer.turned = layer.turned.map(|extent| turned.fold(extent, Extent::with));
         }
         Ok(())
     }

@@ -44,7 +44,7 @@ pub(crate) fn paints(key: &str) -> bool {
 options! {
     /// What every question takes, but for `snap`, which needs a start.
     struct Shared {
-        /// A text grid, Moving AI map, image, ROS map, CSV grid, ESRI ASCII grid, GeoTIFF, or Tiled
+        /// A text grid, Moving AI map, image, ROS map, CSV grid, ESRI ASCII grid, GeoTIFF, vector file, Tiled
         /// or LDtk level or world, or a folder of Tiled maps or of rasters; - is standard input
         map: Option<Input> = takes("MAP").for_reading(),
 

@@ -42,7 +42,7 @@ impl Highlight {
             Self::Lost => 0xb3131b,
             Self::Gained => 0x1f4fd8,
             Self::Candidate => 0x7cc4ee,
-            Self::Picked => 0x0b3fa8,
+            Self::Picked => 0x007a8c,
         })
     }
 

@@ -65,7 +65,10 @@ pub(super) fn labels(view: &MapView<'_>, viewport: &Viewport) -> Result<Vec<Shap
     };
     let mut leaders = Vec::new();
     let mut tags = Vec::new();
-    let mut taken = Vec::new();
+    // No tag may hide a pick.
+    let mut taken = Vec::from_iter(
+        view.picks.iter().take(MOST_PICKS).map(|&cell| (viewport.centre(cell), 0.0)),
+    );
     for (text, cell, may_cover) in labels.into_iter().filter(|label| viewport.shows(label.1)) {
         let inside = viewport.centre(cell);
         let width = font::width(&text, LABEL_SIZE).max(NARROWEST_TAG) + 8.0;

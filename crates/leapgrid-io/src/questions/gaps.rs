@@ -47,7 +47,7 @@ options! {
         /// List each patch's nearest other patch instead
         nearest: bool = flag(),
 
-        /// Keep only the links between adjacent cores, whose nearest land meets
+        /// Keep only the links between adjacent cores, whose nearest land meets. Without costs it needs a range
         adjacent: bool = flag().or_else(&["nearest"]),
 
         /// With costs, the dearest link to list. It may be a length, such as 5km

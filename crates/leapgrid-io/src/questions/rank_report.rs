@@ -145,7 +145,8 @@ fn write_scenario(ranking: &Ranking, outcome: &Outcome, out: &mut dyn Write) -> 
     writeln!(out, "scenario {}: {cores} ({})", printable(outcome.name()), fates.join(", "))?;
     write!(out, "  ECA: {}", eca(ranking, outcome.indices()))?;
     if let Some((eca, area)) = outcome.eca_change().zip(outcome.area_change()) {
-        write!(out, ", {eca:+.2}% for {area:+.2}% of area")?;
+        let measure = if outcome.indices().eca_percent().is_some() { "area" } else { "weight" };
+        write!(out, ", {eca:+.2}% for {area:+.2}% of {measure}")?;
     }
     writeln!(out)
 }
@@ -160,7 +161,7 @@ fn write_gains(ranking: &Ranking, at: &Indices, out: &mut dyn Write) -> io::Resu
 
 fn write_picks(ranking: &Ranking, at: &Indices, out: &mut dyn Write) -> io::Result<()> {
     if ranking.has_picks() && at.picked().is_empty() {
-        return writeln!(out, "nothing is picked: no candidate both gains and fits");
+        return writeln!(out, "no candidate is picked");
     }
     let rows = at.picked().iter().enumerate().map(|(nth, pick)| {
         let name = shown(ranking.candidate_name(pick.candidate()), pick.candidate());

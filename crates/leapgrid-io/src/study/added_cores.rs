@@ -6,7 +6,7 @@ use leapgrid::{
 
 use super::naming::Naming;
 use super::picks::Planner;
-use super::weights::Weigher;
+use super::weights::Weighting;
 use crate::Result;
 
 /// What is known of candidates from one pick to the next.
@@ -15,7 +15,7 @@ pub(super) struct AddedCores<'a> {
     pub naming: &'a Naming,
     /// Those of the candidates, in increasing order.
     pub numbers: &'a [u32],
-    pub weigher: &'a Weigher,
+    pub weighting: &'a Weighting,
     pub search: Option<&'a CostSearch>,
     pub metric: Metric,
     pub watch: &'a Watch,
@@ -53,7 +53,7 @@ impl AddedCores<'_> {
                 link.distance(),
             )
         }))?;
-        let weights = self.weigher.weigh(&candidates, self.naming)?.weights;
+        let weights = self.weighting.of_cores(&candidates, self.naming)?.weights;
         let gains = self.graph.gains(&weights, links.iter().copied())?;
         Ok(Group { candidates, weights, links, gains })
     }

@@ -93,14 +93,8 @@ impl CheckedQuery {
 
     /// Those of the `warnings` about a changed map that the first did not give too, after `prefix`.
     pub fn unheard(&self, warnings: &[Warning], prefix: &str) -> Vec<Warning> {
-        // These differ only in what they count.
-        const ONCE: [WarningKind; 3] =
-            [WarningKind::CrossesNodata, WarningKind::Misleading, WarningKind::Overlap];
         let is_heard = |warning: &Warning| {
-            let mut heard = self.warnings.iter().chain(self.study.map().warnings());
-            heard.any(|own| {
-                own == warning || own.kind() == warning.kind() && ONCE.contains(&own.kind())
-            })
+            self.warnings.iter().chain(self.study.map().warnings()).any(|own| own.is_like(warning))
         };
         warnings
             .iter()

@@ -102,7 +102,7 @@ impl CheckedQuery {
                  between its parts; to make each part a core, add {}",
                 excerpt(&self.naming.name(first[0])),
                 first.len(),
-                say.either(say.name(Setting("split_cores")), "split_cores=True".into())
+                say.either(say.name(Setting::SPLIT_CORES), "split_cores=True".into())
             )
         });
         self.warnings.push(Warning::new(WarningKind::Misleading, message));
@@ -110,7 +110,7 @@ impl CheckedQuery {
     }
 
     /// Warns of each wall, gap or cost that was laid across the habitat, and so changes the routes
-    /// but not the habitat itself.
+    /// but not the habitat itself. Paint is no better for cores that do not go by values.
     pub fn warn_of_barriers(&mut self, cores: &Cores) -> Result<()> {
         let map = self.study.map();
         let parcels = &self.naming.parcels;
@@ -141,7 +141,7 @@ impl CheckedQuery {
                 let paint = say.given(Setting::PAINT, format!("{place}=VALUE"));
                 let remedy = match parcels.habitat.numbers_given() {
                     Some(_) if !parcels.follow_values() => {
-                        let split = say.name(Setting("split_cores"));
+                        let split = say.name(Setting::SPLIT_CORES);
                         format!("{paint} with a value that is not ground, and {split}")
                     }
                     _ => paint,
@@ -149,6 +149,18 @@ impl CheckedQuery {
                 format!(
                     "{}: {place} {effect}. To change the land itself, use {remedy}",
                     say.label(*setting)
+                )
+            });
+            self.warnings.push(Warning::new(WarningKind::Misleading, message));
+        }
+        let are_fixed = self.query.cores.is_some() && !parcels.follow_values();
+        if are_fixed && map.painted.iter().any(|cells| holds_any(cells, &is_dear_core)) {
+            let message = Wording::of(|say| {
+                format!(
+                    "paint crosses a core that does not go by the map's values, and movement within a \
+                     core is free, so there it costs nothing. To cut the core, paint a value that is not \
+                     ground, and add {}",
+                    say.name(Setting::SPLIT_CORES)
                 )
             });
             self.warnings.push(Warning::new(WarningKind::Misleading, message));

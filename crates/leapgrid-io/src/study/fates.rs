@@ -35,6 +35,7 @@ impl Fate {
 pub(super) struct Comparison {
     pub name: String,
     /// The cells of its paint, if it is that.
+    #[cfg_attr(not(feature = "pictures"), expect(dead_code, reason = "it is only drawn"))]
     pub painted: Place,
     pub before: Cores,
     pub after: Cores,

@@ -10,12 +10,9 @@ use super::painted_sites::{PaintedSites, Terms};
 use super::parcels::Parcels;
 use super::picks::{self, Limits, Planner};
 use super::rank_result::{Candidates, Gain, Indices, Pick};
-use super::weights::Weigher;
+use super::weights::Weighting;
 use crate::wording::{Setting, Wording, count};
 use crate::{Error, Result, Warning, WarningKind};
-
-const RESTORE_AS: Setting = Setting("restore_as");
-const PRICE: Setting = Setting("price");
 
 impl CheckedQuery {
     /// Adds to each of `indices` what each candidate would gain, and which are picked.
@@ -23,14 +20,14 @@ impl CheckedQuery {
         &mut self,
         indices: &mut [Indices],
         network: &Network,
-        weigher: &Weigher,
+        weighting: &Weighting,
     ) -> Result<Candidates> {
         let Some(parcels) = self.query.restore.clone() else { return Ok(Candidates::default()) };
         if network.cores.count() == 0 {
             return Err(Error::invalid(
                 "there are no cores, so a gain has nothing to be a percent of",
             ));
-        } else if network.weighed.weights.iter().all(|&weight| weight == 0.0) {
+        } else if network.core_weights.weights.iter().all(|&weight| weight == 0.0) {
             return Err(Error::invalid(
                 "no core has weight, so a gain has nothing to be a percent of",
             ));
@@ -43,7 +40,10 @@ impl CheckedQuery {
         let (blanks, sites) = in_order(&groups)?;
         self.warn_of_missing_candidates(&parcels, blanks.len());
         self.warnings
-            .extend(weigher.gaps_among(sites.iter().flat_map(Place::iter), "the candidates"));
+            .extend(weighting.gaps_among(sites.iter().flat_map(Place::iter), "the candidates"));
+        if parcels.habitat.numbers_given().is_some() {
+            self.warnings.extend_from_slice(&parcels.warnings);
+        }
         let numbers = memory::collect(blanks.iter().map(|gain| gain.candidate))?;
         let limits = self.limits(&parcels, &numbers)?;
         let naming = Naming { parcels, wholes: None };
@@ -54,16 +54,19 @@ impl CheckedQuery {
             let terms = Terms {
                 sites: &sites,
                 value: &value,
-                weigher,
-                weigh: &|cells| weigher.of_cells(cells),
+                weighting,
+                weigh: &|cells| weighting.of_cells(cells),
                 restored,
             };
             for at in indices.iter_mut() {
                 let mut planner = PaintedSites::new(self, &network.cores, &at.graph, &terms)?;
                 at.plan(&mut planner, &blanks, &limits)?;
             }
-            let unheard =
-                self.unheard(restored.study.map().warnings(), "with the candidates painted");
+            // Paint is meant to leave no cell of a value such as the candidates' own.
+            let warnings = restored.study.map().warnings().iter().cloned();
+            let warnings =
+                Vec::from_iter(warnings.filter(|each| each.kind() != WarningKind::EmptyPlace));
+            let unheard = self.unheard(&warnings, "with the candidates painted");
             self.warnings.extend(unheard);
             self.warn_of_no_gain(indices, &value);
         } else {
@@ -72,7 +75,7 @@ impl CheckedQuery {
                     habitat: &habitat,
                     naming: &naming,
                     numbers: &numbers,
-                    weigher,
+                    weighting,
                     search: network.search.as_ref(),
                     metric: self.reach.metric(),
                     watch: &self.study.watch,
@@ -107,7 +110,8 @@ impl CheckedQuery {
         let Some(field) = &query.price else {
             return match query.budget {
                 Some(_) => {
-                    Err(Error::invalid("a budget needs the candidates' prices").about(PRICE))
+                    Err(Error::invalid("a budget needs the candidates' prices")
+                        .about(Setting::PRICE))
                 }
                 None => Ok(Limits { most, budget, prices: None }),
             };
@@ -116,10 +120,11 @@ impl CheckedQuery {
             let message = format!(
                 "'{field}' would be a field of a vector file, and the candidates are not its features"
             );
-            return Err(Error::invalid(message).about(PRICE));
+            return Err(Error::invalid(message).about(Setting::PRICE));
         }
         let mut prices = memory::zeroed::<f64>(numbers.len())?;
-        let amounts = parcels.amounts(field, "price").map_err(|error| error.due_to(PRICE))?;
+        let amounts =
+            parcels.amounts(field, "price").map_err(|error| error.due_to(Setting::PRICE))?;
         for ((number, _), amount) in parcels.features.iter().zip(amounts) {
             if let Ok(candidate) = numbers.binary_search(number) {
                 prices[candidate] += amount;
@@ -162,7 +167,7 @@ impl CheckedQuery {
             format!(
                 "each candidate counts as a whole core, {skipped}. For the gain under the study's own \
                  rules, give the value that it would be planted with, in {}",
-                say.name(RESTORE_AS)
+                say.name(Setting::RESTORE_AS)
             )
         });
         if self.cores_follow_paint() {
@@ -175,7 +180,7 @@ impl CheckedQuery {
         let mut gains = indices.iter().flat_map(|at| &at.gains).peekable();
         let is_idle = gains.peek().is_some() && gains.all(|gain| gain.dpc <= 0.0);
         let message = Wording::of(|say| {
-            let given = say.given(RESTORE_AS, value);
+            let given = say.given(Setting::RESTORE_AS, value);
             match self.cores_follow_paint() {
                 true => format!(
                     "no candidate gains with {given}: that value is not habitat, or each is too small to add to a core"

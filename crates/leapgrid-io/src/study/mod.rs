@@ -76,6 +76,7 @@ mod router;
 mod ruled_map;
 mod rules;
 mod scenario;
+mod scenario_warnings;
 mod searcher;
 mod site;
 mod snap;

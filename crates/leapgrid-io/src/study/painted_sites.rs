@@ -9,7 +9,7 @@ use leapgrid::{Cell, CoreGraph, Cores, Dispersal, Land, Place, Restoration, memo
 
 use super::answer::CheckedQuery;
 use super::picks::Planner;
-use super::weights::Weigher;
+use super::weights::Weighting;
 use crate::Result;
 use crate::settings::{PaintSpec, Scenario};
 use crate::wording::Setting;
@@ -33,7 +33,7 @@ pub(super) struct PaintedSites<'a> {
 pub(super) struct Terms<'a> {
     pub sites: &'a [Place],
     pub value: &'a str,
-    pub weigher: &'a Weigher,
+    pub weighting: &'a Weighting,
     pub weigh: &'a (dyn Fn(&[Cell]) -> f64 + Sync),
     /// The study with every site painted.
     pub restored: &'a CheckedQuery,
@@ -43,7 +43,7 @@ impl CheckedQuery {
     /// The same question with `cells` painted as candidates are.
     pub fn restoring(&self, cells: Place, value: &str) -> Result<Self> {
         self.under(&Scenario::Paint(PaintSpec {
-            setting: Setting("restore_as"),
+            setting: Setting::RESTORE_AS,
             ..PaintSpec::new(cells, value)
         }))
     }
@@ -93,7 +93,7 @@ impl<'a> PaintedSites<'a> {
         let cells = self.taken.clone().union(&self.terms.sites[site]);
         let mut checked = self.first.restoring(cells, self.terms.value)?;
         let cores = checked.cores()?;
-        let network = checked.network(cores, self.terms.weigher, self.dispersal.range())?;
+        let network = checked.network(cores, self.terms.weighting, self.dispersal.range())?;
         let graph = network.graph(self.dispersal)?;
         Ok((checked, network.cores, graph))
     }

@@ -86,12 +86,19 @@ impl Parcels {
                 (memory::collect(features.iter().map(|each| each.number() as u32))?, Vec::new())
             }
         };
+        let warnings =
+            Vec::from_iter(id.filter(|_| names.is_empty()).and_then(|id| padded_id(&features, id)));
         let mut features = memory::collect(numbers.into_iter().zip(features))?;
         features.sort_unstable_by_key(|(number, feature)| (*number, feature.number()));
         memory::room_for(features.len() * size_of::<[Place; 4]>())?;
         let places = features.iter().map(|(number, feature)| (*number, feature.place().clone()));
         let habitat = Habitat::numbered(memory::collect(places)?);
-        Ok(Self { features: Arc::new(features), names: Arc::new(names), ..habitat.into() })
+        Ok(Self {
+            features: Arc::new(features),
+            names: Arc::new(names),
+            warnings,
+            ..habitat.into()
+        })
     }
 
     /// Whether their cells depend on the map's values, and so change with paint.
@@ -99,12 +106,21 @@ impl Parcels {
         matches!(self.place, Some(PlaceSpec::Values(_) | PlaceSpec::Marker(_)))
     }
 
-    /// The parcels of the same name on another map of the same grid.
-    pub(super) fn on(&self, study: &Study) -> Result<Self> {
-        match self.place.as_ref().filter(|_| self.follow_values()) {
-            Some(place) => study.parcels(place, self.id.as_deref()),
-            None => Ok(self.clone()),
-        }
+    /// The parcels of the same name on a scenario of the map `first`. Those from that map's own file
+    /// come from the scenario's.
+    pub(super) fn on(&self, study: &Study, first: &Map) -> Result<Self> {
+        let [before, after] =
+            [first, study.map()].map(|map| map.origin.as_ref().map(|origin| &origin.path));
+        let place = match (&self.place, after) {
+            (Some(place), _) if self.follow_values() => place.clone(),
+            (Some(PlaceSpec::File { path, part }), Some(other))
+                if Some(path) == before && other != path =>
+            {
+                PlaceSpec::File { path: other.clone(), part: part.clone() }
+            }
+            _ => return Ok(self.clone()),
+        };
+        study.parcels(&place, self.id.as_deref())
     }
 
     /// The features that have a number.
@@ -172,16 +188,24 @@ fn whole_number(number: f64) -> Option<u32> {
 }
 
 /// Each feature's number by its id, and each number's id if those are text.
-fn ids_in(features: &[Feature], field: &str) -> Result<(Vec<u32>, Vec<String>)> {
+fn ids_in<'a>(features: &'a [Feature], field: &str) -> Result<(Vec<u32>, Vec<String>)> {
     let mut ids = Vec::new();
     for feature in features {
         memory::push(&mut ids, attribute(feature, field)?)?;
     }
     let numbers = memory::collect(ids.iter().map_while(|id| whole_number(id.parse().ok()?)))?;
-    if numbers.len() == ids.len() {
+    // Ids such as 007 and 7 are one number, but not one id.
+    let mut spellings = HashMap::new();
+    let mut is_spelled_once = |(number, id): (&u32, &'a str)| {
+        let digits = id.split_once('.').map_or(id, |split| split.0);
+        *spellings.entry(*number).or_insert(digits) == digits
+    };
+    memory::room_for(ids.iter().map(|id| 128 + id.len()).sum())?;
+    if numbers.len() == ids.len()
+        && numbers.iter().zip(ids.iter().copied()).all(&mut is_spelled_once)
+    {
         return Ok((numbers, Vec::new()));
     }
-    memory::room_for(ids.iter().map(|id| 128 + id.len()).sum())?;
     let mut names = Vec::new();
     let mut known = HashMap::new();
     let numbers = ids.iter().map(|&id| {
@@ -191,6 +215,17 @@ fn ids_in(features: &[Feature], field: &str) -> Result<(Vec<u32>, Vec<String>)> 
         })
     });
     Ok((memory::collect(numbers)?, names))
+}
+
+/// Warns of a numeric id that loses its leading zeros, and so will not join to its source as text.
+fn padded_id(features: &[Feature], field: &str) -> Option<Warning> {
+    let mut ids = features.iter().filter_map(|feature| feature.field(field));
+    let padded = ids.find(|id| matches!(id.as_bytes(), [b'0', b'0'..=b'9', ..]))?;
+    let message = format!(
+        "ids such as '{}' are read as numbers, so tables lack their leading zeros",
+        excerpt(padded)
+    );
+    Some(Warning::new(WarningKind::Assumed, message))
 }
 
 /// A parcel for each value that the cells of `place` hold.

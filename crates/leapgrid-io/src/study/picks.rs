@@ -48,17 +48,16 @@ pub(super) fn pick(
             planner.take(latest)?;
             gains = planner.gains(&open)?;
         }
-        let score = |candidate: usize| {
-            gains[candidate] / limits.prices.as_ref().map_or(1.0, |_| price(candidate))
+        // What is free comes before all that has a price, and is compared by its gain.
+        let score = |candidate: usize, margin: f64| match price(candidate) {
+            0.0 => (true, gains[candidate] * margin),
+            price => (false, gains[candidate] / price * margin),
         };
         let gaining =
             (0..gains.len()).filter(|&candidate| open[candidate] && gains[candidate] > 0.0);
-        let best =
-            gaining.reduce(
-                |best, next| {
-                    if score(next) > score(best) * (1.0 + TOLERANCE) { next } else { best }
-                },
-            );
+        let best = gaining.reduce(|best, next| {
+            if score(next, 1.0) > score(best, 1.0 + TOLERANCE) { next } else { best }
+        });
         let Some(best) = best else { break };
         open[best] = false;
         spent += price(best);

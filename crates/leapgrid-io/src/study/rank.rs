@@ -12,7 +12,7 @@ use super::prepared_map::Study;
 use super::query::{Query, Term};
 use super::rank_result::{Indices, Outcome, Ranking};
 use super::reach::missing_unit;
-use super::weights::Weigher;
+use super::weights::Weighting;
 use crate::geo::Length;
 use crate::settings::Scenario;
 use crate::wording::{Setting, Wording, count};
@@ -49,25 +49,26 @@ impl Study {
         let mut checked = self.ask("rank", &[Term::MaxCost, Term::Cores, Term::Ranking], &query)?;
         let max_cost = checked.by_cost()?.map(|(_, max_cost)| max_cost);
         let dispersals = checked.dispersals(max_cost.unwrap_or(checked.given_range()))?;
-        let weigher = checked.weigher()?;
-        let network = checked.network_for(&dispersals, &weigher)?;
-        weigher.check_known(&network.weighed, &network.cores, &checked.naming)?;
+        let weighting = checked.weighting()?;
+        let network = checked.network_for(&dispersals, &weighting)?;
+        weighting.check_known(&network.core_weights, &network.cores, &checked.naming)?;
         let detail = query.detail.unwrap_or(Detail::Removals);
-        let mut indices = checked.indices(&network, &weigher, &dispersals, detail)?;
+        let mut indices = checked.indices(&network, &weighting, &dispersals, detail)?;
+        checked.warnings.extend(impossible_area(&indices[0]));
         for scenario in &query.scenarios {
             let added =
-                checked.add_outcomes(scenario, &mut indices, &network, &weigher, &dispersals);
+                checked.add_outcomes(scenario, &mut indices, &network, &weighting, &dispersals);
             added.map_err(|error| error.due_to(Setting("scenario")))?;
         }
-        let candidates = Arc::new(checked.add_gains(&mut indices, &network, &weigher)?);
+        let candidates = Arc::new(checked.add_gains(&mut indices, &network, &weighting)?);
         let ranking = Ranking {
             cores: network.cores,
             naming: checked.naming.clone(),
             links: Arc::new(network.links),
             indices: indices.into_iter().map(Arc::new).collect(),
             candidates,
-            is_weighted: !weigher.is_plain(),
-            within: weigher.within,
+            is_weighted: !weighting.is_plain(),
+            within: weighting.within,
             scale: self.scale(),
         };
         Ok(checked.answer(ranking))
@@ -166,6 +167,14 @@ impl Answer<Ranking> {
     }
 }
 
+/// Warns of weights so large that the connected area is more than the landscape.
+fn impossible_area(at: &Indices) -> Option<Warning> {
+    let message = "the ECA is more than the whole landscape, since cells weigh more than 1; for PC, IIC and \
+                   areas to keep their meaning, scale the weights to run from 0 to 1";
+    (at.weighs_areas && at.pc() > 1.0 + 1e-9)
+        .then(|| Warning::new(WarningKind::Misleading, message))
+}
+
 impl CheckedQuery {
     /// The query's dispersal distances as they were given, and each with `range` if that is.
     fn dispersals(&mut self, range: Option<f64>) -> Result<Vec<(Length, Dispersal)>> {
@@ -208,11 +217,11 @@ impl CheckedQuery {
     fn network_for(
         &mut self,
         dispersals: &[(Length, Dispersal)],
-        weigher: &Weigher,
+        weighting: &Weighting,
     ) -> Result<Network> {
         let longest = dispersals.iter().map(|(_, one)| one.range()).fold(0.0, f64::max);
         let cores = self.linked_cores()?;
-        let network = self.network(cores, weigher, longest)?;
+        let network = self.network(cores, weighting, longest)?;
         if network.search.is_none() {
             self.check_nodata(&network.links.all)?;
         }
@@ -222,13 +231,13 @@ impl CheckedQuery {
     fn indices(
         &self,
         network: &Network,
-        weigher: &Weigher,
+        weighting: &Weighting,
         dispersals: &[(Length, Dispersal)],
         detail: Detail,
     ) -> Result<Vec<Indices>> {
         let links = &network.links.all;
         let landscape =
-            weigher.within.as_ref().map_or(self.study.map().data_cells(), |cells| cells.count());
+            weighting.within.as_ref().map_or(self.study.map().data_cells(), |cells| cells.count());
         let at = |&(given, dispersal): &(Length, Dispersal)| {
             let graph = network.graph(dispersal)?;
             let is_in_range = |&link: &usize| links[link].distance() <= dispersal.range();
@@ -243,7 +252,7 @@ impl CheckedQuery {
                 picked: Vec::new(),
                 outcomes: Vec::new(),
                 landscape,
-                weighs_areas: weigher.gives_areas(),
+                weighs_areas: weighting.gives_areas(),
                 scale: self.study.scale(),
             })
         };
@@ -256,12 +265,13 @@ impl CheckedQuery {
         scenario: &Scenario,
         indices: &mut [Indices],
         first: &Network,
-        weigher: &Weigher,
+        weighting: &Weighting,
         dispersals: &[(Length, Dispersal)],
     ) -> Result<()> {
         let mut later = self.under(scenario)?;
         later.warnings.extend_from_slice(later.study.map().warnings());
-        let network = later.network_for(dispersals, weigher)?;
+        let network = later.network_for(dispersals, weighting)?;
+        later.warn_of_omissions(self, &first.cores, &network.cores)?;
         self.warnings.extend(self.unheard(&later.warnings, &format!("scenario {scenario}")));
         let painted =
             later.study.map().painted.last().filter(|_| matches!(scenario, Scenario::Paint(_)));
@@ -275,9 +285,12 @@ impl CheckedQuery {
         let comparison = Arc::new(comparison);
         let change =
             |before: f64, after: f64| (before > 0.0).then(|| 100.0 * (after - before) / before);
-        for (at, after) in
-            indices.iter_mut().zip(later.indices(&network, weigher, dispersals, Detail::Totals)?)
-        {
+        for (at, after) in indices.iter_mut().zip(later.indices(
+            &network,
+            weighting,
+            dispersals,
+            Detail::Totals,
+        )?) {
             at.outcomes.push(Outcome {
                 comparison: Arc::clone(&comparison),
                 eca_change: change(at.eca().cells(), after.eca().cells()),

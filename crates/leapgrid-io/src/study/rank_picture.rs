@@ -53,7 +53,7 @@ impl Answer<Ranking> {
             }
             None => format!("{}, ECA {} {dispersal}", count(self.cores().count(), "core"), eca(at)),
         };
-        if let Some(last) = at.picked.last() {
+        if let Some(last) = at.picked.last().filter(|_| at.outcomes.is_empty()) {
             headline +=
                 &format!("; PC gains {:.1}% from {}", last.dpc, count(at.picked.len(), "pick"));
         }

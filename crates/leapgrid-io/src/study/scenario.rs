@@ -39,7 +39,8 @@ impl CheckedQuery {
     /// The same question of a scenario, with no warnings yet and no lines.
     pub fn under(&self, scenario: &Scenario) -> Result<Self> {
         let study = self.study.under(scenario)?;
-        let cores = self.query.cores.as_ref().map(|parcels| parcels.on(&study)).transpose()?;
+        let cores = self.query.cores.as_ref().map(|parcels| parcels.on(&study, self.study.map()));
+        let cores = cores.transpose()?;
         Ok(study.checked(
             &Query { cores, brief: true, ..self.query.clone() },
             self.reach,

@@ -12,11 +12,8 @@ use crate::settings::{PlaceSpec, Weight};
 use crate::wording::{Setting, Wording, count, excerpt};
 use crate::{Error, Result, Warning, WarningKind};
 
-const WEIGHT: Setting = Setting("weight");
-const WITHIN: Setting = Setting("within");
-
 /// A query's weight and study area, once their files are read.
-pub(super) struct Weigher {
+pub(super) struct Weighting {
     weight: Option<Weight>,
     /// The values of a [`Weight::Raster`].
     raster: Option<CostGrid>,
@@ -24,33 +21,35 @@ pub(super) struct Weigher {
 }
 
 /// The weights of some cores, and the positions of those that the raster has no value for.
-pub(super) struct Weighed {
+pub(super) struct CoreWeights {
     pub weights: Vec<f64>,
     unknown_cores: Vec<usize>,
     unknown_cells: u64,
 }
 
 impl CheckedQuery {
-    pub fn weigher(&mut self) -> Result<Weigher> {
+    pub fn weighting(&mut self) -> Result<Weighting> {
         let map = &self.study.map().watched(&self.study.watch);
-        let mut weigher = Weigher { weight: self.query.weight.clone(), raster: None, within: None };
-        if let Some(Weight::Raster(path)) = &weigher.weight {
-            let (values, warnings) = map.numbers_in(path).map_err(|error| error.due_to(WEIGHT))?;
+        let mut weighting =
+            Weighting { weight: self.query.weight.clone(), raster: None, within: None };
+        if let Some(Weight::Raster(path)) = &weighting.weight {
+            let (values, warnings) =
+                map.numbers_in(path).map_err(|error| error.due_to(Setting::WEIGHT))?;
             self.warnings.extend(warnings);
-            weigher.raster = Some(values);
+            weighting.raster = Some(values);
         }
-        let Some(site) = &self.query.within else { return Ok(weigher) };
+        let Some(site) = &self.query.within else { return Ok(weighting) };
         let cells = site.cells(map).and_then(|cells| map.mask_of(&cells));
-        let cells = cells.map_err(|error| error.about(WITHIN))?;
+        let cells = cells.map_err(|error| error.about(Setting::WITHIN))?;
         if cells.is_empty() {
-            return Err(Error::invalid("the study area holds no cell").about(WITHIN));
+            return Err(Error::invalid("the study area holds no cell").about(Setting::WITHIN));
         }
         if let Some(place) = site.spec()
             && map.is_overhung_by(place)?
         {
             self.warnings.push(cut_short(place));
         }
-        Ok(Weigher { within: Some(Arc::new(cells)), ..weigher })
+        Ok(Weighting { within: Some(Arc::new(cells)), ..weighting })
     }
 }
 
@@ -58,13 +57,13 @@ fn cut_short(place: &PlaceSpec) -> Warning {
     let message = Wording::of(|say| {
         format!(
             "{}: {place} reaches past the map's edge, and only its part on the map is the study area",
-            say.label(WITHIN)
+            say.label(Setting::WITHIN)
         )
     });
     Warning::new(WarningKind::Misleading, message)
 }
 
-impl Weigher {
+impl Weighting {
     /// Whether every core weighs as much as it has cells.
     pub fn is_plain(&self) -> bool {
         self.weight.is_none() && self.within.is_none()
@@ -109,7 +108,7 @@ impl Weigher {
         Some(Warning::new(WarningKind::Nodata, message).in_file(path.display()))
     }
 
-    pub fn weigh(&self, cores: &Cores, naming: &Naming) -> Result<Weighed> {
+    pub fn of_cores(&self, cores: &Cores, naming: &Naming) -> Result<CoreWeights> {
         let weights = match &self.weight {
             Some(Weight::Field(field)) => self.by_field(field, false, cores, naming)?,
             Some(Weight::AreaTimes(field)) => self.by_field(field, true, cores, naming)?,
@@ -118,18 +117,23 @@ impl Weigher {
             }
             _ => return self.by_cell(cores),
         };
-        Ok(Weighed { weights, unknown_cores: Vec::new(), unknown_cells: 0 })
+        Ok(CoreWeights { weights, unknown_cores: Vec::new(), unknown_cells: 0 })
     }
 
     /// The warning for cells of core that have no weight.
-    pub fn warning(&self, weighed: &Weighed) -> Option<Warning> {
-        self.unknown(weighed.unknown_cells, "the cores")
+    pub fn warning(&self, core_weights: &CoreWeights) -> Option<Warning> {
+        self.unknown(core_weights.unknown_cells, "the cores")
     }
 
     /// Fails if the raster has no value for any cell of some core.
-    pub fn check_known(&self, weighed: &Weighed, cores: &Cores, naming: &Naming) -> Result<()> {
+    pub fn check_known(
+        &self,
+        core_weights: &CoreWeights,
+        cores: &Cores,
+        naming: &Naming,
+    ) -> Result<()> {
         let (Some(&core), Some(Weight::Raster(path))) =
-            (weighed.unknown_cores.first(), &self.weight)
+            (core_weights.unknown_cores.first(), &self.weight)
         else {
             return Ok(());
         };
@@ -137,12 +141,12 @@ impl Weigher {
         let message = format!(
             "it has no value in core {name}, so that has no weight; fill its nodata, with 0 if that is meant"
         );
-        Err(Error::invalid(message).in_file(path.display()).due_to(WEIGHT))
+        Err(Error::invalid(message).in_file(path.display()).due_to(Setting::WEIGHT))
     }
 
-    fn by_cell(&self, cores: &Cores) -> Result<Weighed> {
-        let mut weighed =
-            Weighed { weights: Vec::new(), unknown_cores: Vec::new(), unknown_cells: 0 };
+    fn by_cell(&self, cores: &Cores) -> Result<CoreWeights> {
+        let mut core_weights =
+            CoreWeights { weights: Vec::new(), unknown_cores: Vec::new(), unknown_cells: 0 };
         for (core, cells) in cores.places()?.iter().enumerate() {
             let mut sum = None;
             let mut unknown = 0;
@@ -154,12 +158,12 @@ impl Weigher {
                 }
             }
             if sum.is_none() && unknown > 0 {
-                memory::push(&mut weighed.unknown_cores, core)?;
+                memory::push(&mut core_weights.unknown_cores, core)?;
             }
-            weighed.unknown_cells += unknown;
-            memory::push(&mut weighed.weights, sum.unwrap_or(0.0))?;
+            core_weights.unknown_cells += unknown;
+            memory::push(&mut core_weights.weights, sum.unwrap_or(0.0))?;
         }
-        Ok(weighed)
+        Ok(core_weights)
     }
 
     fn improper(&self, cell: Cell, weight: f64) -> Error {
@@ -167,7 +171,7 @@ impl Weigher {
             "cell {cell} holds {weight}, but a weight is a number of 0 or more"
         ));
         match &self.weight {
-            Some(Weight::Raster(path)) => error.in_file(path.display()).due_to(WEIGHT),
+            Some(Weight::Raster(path)) => error.in_file(path.display()).due_to(Setting::WEIGHT),
             _ => error,
         }
     }
@@ -189,9 +193,10 @@ impl Weigher {
                     say.given(Setting::CORES, "file:reserves.gpkg")
                 )
             }))
-            .about(WEIGHT));
+            .about(Setting::WEIGHT));
         }
-        let amounts = parcels.amounts(field, "weight").map_err(|error| error.due_to(WEIGHT))?;
+        let amounts =
+            parcels.amounts(field, "weight").map_err(|error| error.due_to(Setting::WEIGHT))?;
         let mut weights = memory::zeroed::<f64>(cores.count())?;
         // Where features with one id overlap, a cell has the quality of the first.
         let mut taken = HashSet::new();

@@ -12,7 +12,7 @@ use crate::moves::Regions;
 use crate::terrain::Terrain;
 use crate::{Result, memory};
 
-/// The cells that a flood fill has taken.
+/// The cells that a flood fill has taken. It is a map since `memory` reserves only for those.
 type Seen = HashMap<Cell, ()>;
 
 /// What restoring one site changes.
@@ -39,7 +39,7 @@ pub(super) struct Piece {
 
 /// The land now and with every site restored, and what the cores now are.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
+pub(super) struct Surroundings<'a> {
     pub now: &'a Land,
     pub restored: &'a Land,
     pub interior: &'a Mask,
@@ -55,7 +55,7 @@ struct Window {
     trusted: Rect,
 }
 
-impl Setting<'_> {
+impl Surroundings<'_> {
     /// What restoring `site` adds, or `None` if it may also take something away, or has effects that
     /// cannot be found from near it.
     pub fn growth(self, site: &[Cell]) -> Result<Option<Growth>> {

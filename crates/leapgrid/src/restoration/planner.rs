@@ -8,7 +8,7 @@ use std::fmt;
 use super::closure::Closure;
 use super::cost_links::CostLinks;
 use super::effect::{Effect, Weigh};
-use super::growth::Setting;
+use super::growth::Surroundings;
 use super::land::Land;
 use super::straight_links;
 use crate::geometry::Reach;
@@ -203,12 +203,13 @@ impl<'a> Restoration<'a> {
 
     fn find_growths(&mut self) -> Result<()> {
         let Self { now, restored, interior, nodes, cells, weigh, .. } = self;
-        let setting = Setting { now, restored, interior, cores: nodes.regions() };
+        let surroundings = Surroundings { now, restored, interior, cores: nodes.regions() };
         let watch = now.terrain.watch();
         watch.stage(cells.len() as u64);
         parallel::for_each(&mut self.sites, |nth, site| {
             if matches!(site, Site::Unknown) {
-                let effect = setting.growth(&cells[nth])?.map(|growth| Effect::of(growth, *weigh));
+                let effect =
+                    surroundings.growth(&cells[nth])?.map(|growth| Effect::of(growth, *weigh));
                 let effect = effect.transpose()?.flatten();
                 *site = effect.map_or(Site::NotLocal, |effect| Site::Adds(Box::new(effect)));
             }
