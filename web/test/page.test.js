@@ -219,6 +219,7 @@ task("paint cuts a route, on a text grid and on a level", async (user) => {
   assert.match(await user.text(".headline"), /4 of 4 items/);
 
   await user.choose("Example", "A platformer");
+  await user.press("Paint");
   await user.stroke(
     [
       [11, 18],
@@ -265,6 +266,22 @@ task("an ecologist ranks forest with a road as a wall, and downloads the results
   }
   assert.equal((await user.download("Picture (PNG)")).toString("latin1", 1, 4), "PNG");
   assert.ok(JSON.parse(await user.download("For a GIS (GeoJSON)")).features.length > 20);
+});
+
+task("a vector file is a map, and a scenario is an option like any other", async (user) => {
+  await user.open(join(examples, "sites.geojson"));
+  await user.choose("Question", "rank");
+  await user.type("dispersal", "1km");
+  assert.equal(
+    (await agrees(user, "rank sites.geojson --cell-size 100m --dispersal 1km")).cores,
+    4,
+  );
+  await user.choose("Example", "A habitat study");
+  await user.choose("Question", "rank");
+  await user.type("dispersal", "300m");
+  await user.type("scenario", "file:bypass.geojson=4");
+  assert.ok((await agreesWithItsCommand(user)).scenarios[0].eca_change < 0);
+  assert.match(String(await user.download("Changes (CSV)")), /,split,/);
 });
 
 task("a folder opens its job, whose questions keep what they expect", async (user) => {

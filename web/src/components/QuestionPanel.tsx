@@ -20,7 +20,7 @@ const COMMON: Record<string, string[]> = {
   "min-guard": ["range", "from", "to", "guard"],
   gaps: ["range", "metric", "nearest", "min-core"],
   sweep: ["range", "metric"],
-  rank: ["dispersal", "cores", "core-edge", "min-core", "cost", "restore"],
+  rank: ["dispersal", "cores", "core-edge", "min-core", "cost", "scenario", "restore"],
 };
 
 function grouped<T>(items: readonly T[], titleOf: (item: T) => string): [string, T[]][] {

@@ -5,7 +5,7 @@ import { facts, info, outcome, picture } from "../state/answers";
 import { fit, pointed, zoomBy } from "../state/camera";
 import { svgUrl } from "../state/pictures";
 import { ask, change, history, undo } from "../state/project";
-import { has, isAt, isPaintedCell } from "../state/settings";
+import { isAt, isPaintedCell } from "../state/settings";
 import { chosenPaint, paint, paints, type Tool, tool } from "../state/tools";
 import { Icon, IconButton } from "./Icon";
 import { Viewport } from "./Viewport";
@@ -20,8 +20,6 @@ const TOOLS: Record<Tool, { label: string; hint: string }> = {
 };
 
 function Toolbar() {
-  const painted = ask.value?.settings.filter(isPaintedCell).length ?? 0;
-  const clear = () => change((all) => all.filter((setting) => !isPaintedCell(setting)));
   return (
     <div class="toolbar">
       <div class="tools">
@@ -56,12 +54,18 @@ function Toolbar() {
         </select>
       )}
       <IconButton icon="undo" label="Undo" disabled={history.value.length === 0} onClick={undo} />
-      {painted > 0 && (
-        <button type="button" class="chip painted" onClick={clear}>
-          Clear {counted(painted, "painted cell")}
-        </button>
-      )}
     </div>
+  );
+}
+
+function ClearPaint() {
+  const painted = ask.value?.settings.filter(isPaintedCell).length ?? 0;
+  const clear = () => change((all) => all.filter((setting) => !isPaintedCell(setting)));
+  if (painted === 0) return null;
+  return (
+    <button type="button" class="painted" onClick={clear}>
+      Clear {counted(painted, "painted cell")}
+    </button>
   );
 }
 
@@ -83,22 +87,19 @@ function Progress() {
 
 function Status() {
   const cell = pointed.value;
-  const settings = ask.value?.settings ?? [];
-  const stroke = cell && settings.findLast((setting) => isAt(setting, "paint", cell));
-  const known = facts.value?.facts ?? [];
-  const all = stroke ? [["painted", stroke[1]?.replace(/^[^=]*=/, "")], ...known] : known;
-  const named = (name = "") => (name === "value" && has(settings, "paint") ? "in the file" : name);
+  const isPainted = cell && ask.value?.settings.some((setting) => isAt(setting, "paint", cell));
   return (
     <p class="status" id="map-status" aria-live="polite">
       {cell ? (
         <>
           <strong>{String(cell)}</strong>
-          {all.map(([name, value], at) => (
+          {facts.value?.facts.map(([name, value], at) => (
             <span key={at}>
               {" "}
-              {named(name)} <b>{value}</b>
+              {name} <b>{value}</b>
             </span>
           ))}
+          {isPainted && <span> painted</span>}
         </>
       ) : (
         picture.value?.cells && TOOLS[tool.value].hint
@@ -128,6 +129,7 @@ export function Stage() {
             <IconButton icon="fit" label="Show the whole map" onClick={fit} />
           </div>
         )}
+        <ClearPaint />
         <Progress />
       </div>
       <Status />

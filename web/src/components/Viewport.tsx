@@ -1,17 +1,22 @@
 // The map on the screen. The last picture follows the camera at once, until the next one is drawn.
 
-import { useSignalEffect } from "@preact/signals";
+import { computed, useSignalEffect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { backdrop, outcome, picture } from "../state/answers";
 import { camera, inView, mapSize, pointed, screen, spot, toScreen } from "../state/camera";
 import type { Picture } from "../state/pictures";
 import { ask } from "../state/project";
-import { type Cell, cellOf } from "../state/settings";
+import { type Cell, cellOf, isPaintedCell } from "../state/settings";
 import { tool } from "../state/tools";
 import { gestures } from "./gestures";
 
 /** The zoom from which lines are drawn between the cells. */
 const GRID_ZOOM = 10;
+
+/** As text, so that a change to any other setting does not draw the map again. */
+const paintedCells = computed(() =>
+  JSON.stringify(ask.value?.settings.filter(isPaintedCell).map(cellOf) ?? []),
+);
 
 function drawCells(pen: CanvasRenderingContext2D, { cells, bitmap }: Picture): void {
   if (!cells || !bitmap) return;
@@ -39,6 +44,17 @@ function drawGrid(pen: CanvasRenderingContext2D): void {
     pen.fillRect(Math.round(x), first.y, 1, last.y - first.y);
 }
 
+/** A dot on each painted cell shows a stroke at once, and even where it changes no colour. */
+function drawPaint(pen: CanvasRenderingContext2D): void {
+  const { zoom } = camera.value;
+  const size = Math.max(zoom / 5, 1.5);
+  pen.fillStyle = "#c026d3";
+  for (const cell of JSON.parse(paintedCells.value) as Cell[]) {
+    const { x, y } = toScreen(cell);
+    pen.fillRect(x + (zoom - size) / 2, y + (zoom - size) / 2, size, size);
+  }
+}
+
 function draw(canvas: HTMLCanvasElement): void {
   canvas.width = screen.value.width * devicePixelRatio;
   canvas.height = screen.value.height * devicePixelRatio;
@@ -54,6 +70,7 @@ function draw(canvas: HTMLCanvasElement): void {
   if (backdrop.value && backdrop.value !== picture.value) drawCells(pen, backdrop.value);
   drawCells(pen, picture.value);
   if (zoom >= GRID_ZOOM) drawGrid(pen);
+  drawPaint(pen);
   pen.restore();
   drawMarks(pen, picture.value);
 }

@@ -25,6 +25,7 @@ const OPTIONS: Record<string, string> = {
   "min-core": "Least core area",
   "min-patch": "Least patch area",
   restore: "Sites to restore",
+  within: "Study area",
   queries: "File of starts and goals",
 };
 
@@ -44,6 +45,8 @@ const HINTS: Record<string, string> = {
   "jump-height": "none",
   "cell-size": "such as 30m",
   reproject: "auto, or EPSG:32633",
+  scenario: "a later map, or value:2=1",
+  weight: "a field, or file:quality.tif",
   paint: "such as file:road.geojson=4",
 };
 

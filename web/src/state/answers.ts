@@ -134,7 +134,7 @@ function guessFirstSettings(found: Info): void {
   const { said, ...first } = guess(found);
   project.completeEntry(first);
   if (said.length > 0) {
-    const text = `A first guess: ${said.join("; ")}. Choose for yourself in the lists under Map.`;
+    const text = `A first guess: ${said.join("; ")}. You can change that${found.format === "vector" ? "" : " in the lists under Map"}.`;
     project.notice.value ??= { text };
   }
 }

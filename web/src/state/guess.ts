@@ -51,6 +51,8 @@ export function guess(info: Info): Guess {
   if (isLevel(info)) return ofLevel(things);
   things.sort((a, b) => (b.count ?? 0) - (a.count ?? 0));
   if (info.format === "text") return ofText(things, info);
+  if (info.format === "vector")
+    return { ...NO_GUESS, said: ["the cell size, which is under Reading the map"] };
   const commonest = things.find(({ word }) => word !== "nodata")?.word;
   if (info.kinds || commonest === undefined) return NO_GUESS;
   const said = [`${commonest}, the commonest value, is ground`];

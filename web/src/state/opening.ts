@@ -1,7 +1,7 @@
 // What happens when files are dropped or chosen, or an example is picked.
 
 import { signal } from "@preact/signals";
-import type { LeapgridError } from "leapgrid/session";
+import type { LeapgridError, Setting } from "leapgrid/session";
 import { call, type Files } from "../engine/client";
 import { Stopped } from "../engine/errors";
 import { askAgain, giveWay, outcome } from "./answers";
@@ -12,6 +12,8 @@ import * as project from "./project";
 
 /** Of a folder's files, no more than these are tried as the map. */
 const MOST_TRIES = 10;
+/** That of a map which is made from features, until the user gives one. */
+const FIRST_CELL_SIZE = "100m";
 
 export const hasOwnFiles = signal(false);
 /** How many things that the user asked for are under way. */
@@ -83,11 +85,12 @@ export function removeFile(name: string): Promise<void> {
 
 /** The files that may be a job or a map, with the likeliest first. */
 function candidates(names: string[]): string[] {
-  const servesAMap = [...paths.VECTORS, ...paths.COMPANIONS];
-  if (!project.work.value.example) servesAMap.push(...paths.TABLES);
+  const servesAMap = [...paths.COMPANIONS];
+  if (!project.work.value.example) servesAMap.push(...paths.TABLES, ...paths.VECTORS);
+  const order = [...paths.MAPS, ...paths.VECTORS];
   const rank = (name: string) => {
-    const index = paths.MAPS.indexOf(paths.extension(name));
-    return index < 0 ? paths.MAPS.length : index;
+    const index = order.indexOf(paths.extension(name));
+    return index < 0 ? order.length : index;
   };
   const maps = names.filter((name) => !servesAMap.includes(paths.extension(name)));
   return maps.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b)).slice(0, MOST_TRIES);
@@ -107,7 +110,9 @@ async function withJob(before: project.Project, path: string): Promise<project.P
 
 /** `before` with a question about `map`. It throws unless that can be read, or only lacks a file. */
 async function withMap(before: project.Project, map: string): Promise<project.Project> {
-  const entry = { question: "info", map, settings: [], isNew: true };
+  const isVector = paths.VECTORS.includes(paths.extension(map));
+  const settings: Setting[] = isVector ? [["cell-size", FIRST_CELL_SIZE]] : [];
+  const entry = { question: "info", map, settings, isNew: true };
   await call(before.files, (engine) => engine.info(entry)).catch((error: LeapgridError) => {
     if (!error.missingFile) throw error;
   });

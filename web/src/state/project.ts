@@ -160,7 +160,8 @@ export function changeEntry(changes: Partial<Entry>, gesture?: unknown): void {
 
 /** Gives a new entry its first settings, which is no step to undo. */
 export function completeEntry(changes: Partial<Entry>): void {
-  setWork(withEntry({ ...changes, isNew: undefined }));
+  const settings = [...(entry.value?.settings ?? []), ...(changes.settings ?? [])];
+  setWork(withEntry({ ...changes, settings, isNew: undefined }));
 }
 
 export function change(edit: (settings: Settings) => Settings, gesture?: unknown): void {
