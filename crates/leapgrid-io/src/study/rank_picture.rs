@@ -45,14 +45,15 @@ impl Answer<Ranking> {
             Some(Outcome { comparison, indices, eca_change, .. }) => {
                 let change = eca_change.map_or(String::new(), |change| format!(" ({change:+.1}%)"));
                 let name = excerpt(&comparison.name);
-                format!(
-                    "with {name}, ECA goes from {} to {}{change} {dispersal}",
-                    eca(at),
-                    eca(indices)
-                )
+                format!("ECA {}{change} {dispersal}, with {name}", eca(indices))
             }
             None => format!("{}, ECA {} {dispersal}", count(self.cores().count(), "core"), eca(at)),
         };
+        if let Some(percent) =
+            at.eca_percent().filter(|_| self.within.is_some() && at.outcomes.is_empty())
+        {
+            headline += &format!(", {percent:.1}% of the study area");
+        }
         if let Some(last) = at.picked.last().filter(|_| at.outcomes.is_empty()) {
             headline +=
                 &format!("; PC gains {:.1}% from {}", last.dpc, count(at.picked.len(), "pick"));
