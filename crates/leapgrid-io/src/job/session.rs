@@ -140,9 +140,7 @@ fn coordinate(number: f64) -> String {
 
 fn answer_at(reply: &Reply, cell: Cell) -> Option<(&'static str, String)> {
     let label = |regions: &Regions| regions.label(cell).filter(|&label| label > 0);
-    let core = |cores: &leapgrid::Cores| {
-        Some(("core", cores.numbers().get(label(cores.regions())? - 1)?.to_string()))
-    };
+    let core = |cores: &leapgrid::Cores| cores.numbers().get(label(cores.regions())? - 1).copied();
     if let Some(field) = reply.get::<Answer<Spread>>() {
         return match field.costs() {
             Some(costs) => Some(("least cost", rounded(costs.cost(cell)?))),
@@ -156,8 +154,12 @@ fn answer_at(reply: &Reply, cell: Cell) -> Option<(&'static str, String)> {
         return Some(("detour", rounded(found.corridor()?.detour(cell)?)));
     }
     if let Some(gaps) = reply.get::<Answer<Gaps>>() {
-        let patch = || Some(("patch", label(gaps.patches())?.to_string()));
-        return gaps.cores().map_or_else(patch, core);
+        return match gaps.cores() {
+            Some(cores) => Some(("core", core(cores)?.to_string())),
+            None => Some(("patch", label(gaps.patches())?.to_string())),
+        };
     }
-    core(reply.get::<Answer<Ranking>>()?.cores())
+    let ranking = reply.get::<Answer<Ranking>>()?;
+    let number = core(ranking.cores())?;
+    Some(("core", ranking.core_name(number).map_or(number.to_string(), str::to_owned)))
 }
