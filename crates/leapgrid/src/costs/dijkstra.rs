@@ -1,4 +1,4 @@
-//! Dijkstra's algorithm, or A* if there is a goal, for moves too long to be swept (Dijkstra, "A
+//! Dijkstra's algorithm, or A* if there is a goal, for stencils that are not swept (Dijkstra, "A
 //! Note on Two Problems in Connexion with Graphs", 1959).
 //!
 //! It expands one cell at a time from a binary heap, and skips stale entries instead of decreasing

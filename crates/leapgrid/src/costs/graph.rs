@@ -53,7 +53,7 @@ impl Graph {
     /// Whether a search expands a tile of 8×8 cells at a time, and not a single cell.
     #[inline(always)]
     pub fn is_swept(&self) -> bool {
-        self.stencil.radius() <= jump_table::MAX_RADIUS
+        (1..=jump_table::MAX_RADIUS).contains(&self.stencil.radius())
     }
 
     /// The moves by lines of a tile. The graph must be [swept](Self::is_swept).

@@ -3,7 +3,7 @@
 //! It is the scheme of `fast_sweeping` for any stencil. Sweeps down and up a tile's rows relax the
 //! moves that are steeper than a diagonal, eight cells at a time, and sweeps along its columns the
 //! others. Once no total (cost from the start) falls, the moves into the tiles around are relaxed.
-//! Only lines in which a total has fallen are relaxed from. A tile costs O(r²) for a range r.
+//! Jumps are tried only from lines in which a total has fallen. A tile costs O(r²) for a range r.
 
 use fearless_simd::Simd;
 
@@ -11,9 +11,10 @@ use super::graph::Graph;
 use super::heuristic::Heuristic;
 use super::jump_table::{BlockedMoves, HALVES, JumpTable, LineMove, PaddedLine};
 use super::lane_order::{cells_of_lanes, column_lanes, row_lanes};
-use super::lanes::{CostLine, TileLines, transpose};
+use super::lanes::{CostLine, transpose};
 use super::search_state::SearchState;
 use super::target_line::TargetLine;
+use super::tile_sweep::TileView;
 use super::values::INF;
 use crate::Result;
 use crate::cpu::on_cpu;
@@ -27,13 +28,15 @@ pub(super) fn advance(
     budget: usize,
 ) -> Result<bool> {
     let ground = heuristic.passable.unwrap_or(graph.terrain.ground_tiles()?);
-    let walls = graph.terrain.indexed_walls().map(|walls| walls.tiles()).transpose()?;
-    let walls = walls.map(Vec::as_slice);
+    let (walls, corners) = match graph.terrain.indexed_walls() {
+        Some(walls) => (Some(&walls.tiles()?[..]), Some(&walls.blocked_corners()?[..])),
+        None => (None, None),
+    };
     let jumps = graph.jump_table();
     // The tests of sight are kept with the state, since they take a while to set up.
     let mut blocked = state.blocked.take().filter(|known| known.are_for(&graph.stencil));
     let outcome = on_cpu!(graph.cpu, simd => {
-        Sweeper { simd, graph, jumps, ground, state, heuristic }.run(walls, &mut blocked, budget)
+        Sweeper { simd, graph, jumps, ground, corners, state, heuristic }.run(walls, &mut blocked, budget)
     });
     state.blocked = blocked;
     outcome
@@ -41,8 +44,7 @@ pub(super) fn advance(
 
 /// A tile as its rows, or as its columns.
 struct View<S: Simd> {
-    totals: TileLines<S>,
-    costs: TileLines<S>,
+    lines: TileView<S>,
     /// Copies of the totals and costs for moves to read from. Their padding is infinite.
     sources: [[PaddedLine; 2]; 8],
     /// The lines with a total that has fallen since their moves were last swept, and those with
@@ -53,20 +55,19 @@ struct View<S: Simd> {
 
 impl<S: Simd> View<S> {
     fn new(simd: S) -> Self {
-        let lines = [CostLine::splat(simd, INF); 8];
-        Self { totals: lines, costs: lines, sources: [[[INF; 20]; 2]; 8], unswept: 0, lowered: 0 }
+        Self { lines: TileView::new(simd), sources: [[[INF; 20]; 2]; 8], unswept: 0, lowered: 0 }
     }
 
     #[inline(always)]
     fn publish_totals(&mut self) {
-        for (totals, source) in self.totals.iter().zip(&mut self.sources) {
+        for (totals, source) in self.lines.totals.iter().zip(&mut self.sources) {
             totals.store_apart(&mut source[0], HALVES);
         }
     }
 
     #[inline(always)]
     fn publish_costs(&mut self) {
-        for (costs, source) in self.costs.iter().zip(&mut self.sources) {
+        for (costs, source) in self.lines.costs.iter().zip(&mut self.sources) {
             costs.store_apart(&mut source[1], HALVES);
         }
     }
@@ -101,8 +102,8 @@ impl<S: Simd> View<S> {
         best
     }
 
-    /// Relaxes the steep moves into `line` from the lines that are `sources`. Returns the lanes
-    /// that fell.
+    /// Lowers the totals of `line` to the `steps` that its neighbour offers, and to the steep jumps
+    /// from the lines that are `sources`. Returns the lanes that fell.
     #[inline(always)]
     fn relax<'a>(
         &mut self,
@@ -110,16 +111,19 @@ impl<S: Simd> View<S> {
         jumps: &JumpTable,
         blocked: &impl Fn(isize) -> Option<&'a [[u8; 8]]>,
         line: usize,
+        steps: CostLine<S>,
         sources: u64,
     ) -> u8 {
-        let mut best = self.totals[line];
+        let mut best = self.lines.totals[line];
         for source in set_bits(sources) {
             let across = line as isize - source as isize;
             let moves = jumps.steep(across.unsigned_abs());
-            best = self.offer(simd, source, moves, blocked(across), self.costs[line], best);
+            best = self.offer(simd, source, moves, blocked(across), self.lines.costs[line], best);
         }
-        let fell = best.below(self.totals[line]);
-        self.totals[line] = best;
+        // The steps come last, since only they must wait for the line before.
+        best = best.min(steps);
+        let fell = best.below(self.lines.totals[line]);
+        self.lines.totals[line] = best;
         best.store_apart(&mut self.sources[line][0], HALVES);
         fell
     }
@@ -133,17 +137,20 @@ impl<S: Simd> View<S> {
         jumps: &JumpTable,
         blocked: impl Fn(isize) -> Option<&'a [[u8; 8]]>,
     ) -> u8 {
-        let in_range = (1u64 << jumps.radius) - 1;
+        let in_range = (1u64 << (jumps.radius - 1)) - 1;
         let mut sources = u64::from(std::mem::take(&mut self.unswept));
         let mut lanes = 0;
         for line in 1..8 {
             let before = (in_range << line) >> jumps.radius;
-            let fell = self.relax(simd, jumps, &blocked, line, sources & before);
+            let steps = self.lines.steps[line - 1].forwards(self.lines.totals[line - 1]);
+            let fell = self.relax(simd, jumps, &blocked, line, steps, sources & before);
             sources |= u64::from(fell != 0) << line;
             lanes |= fell;
         }
         for line in (0..7).rev() {
-            let fell = self.relax(simd, jumps, &blocked, line, sources & in_range << (line + 1));
+            let steps = self.lines.steps[line].backwards(self.lines.totals[line + 1]);
+            let after = in_range << (line + 2);
+            let fell = self.relax(simd, jumps, &blocked, line, steps, sources & after);
             sources |= u64::from(fell != 0) << line;
             self.unswept |= u8::from(fell != 0) << line;
             lanes |= fell;
@@ -158,6 +165,8 @@ struct Sweeper<'a, 'goal, S: Simd> {
     graph: &'a Graph,
     jumps: &'a JumpTable,
     ground: &'a [u64],
+    /// The cells whose bottom right corner no diagonal step may cross, if there are walls.
+    corners: Option<&'a [u64]>,
     state: &'a mut SearchState,
     heuristic: &'a mut Heuristic<'goal>,
 }
@@ -191,7 +200,7 @@ impl<S: Simd> Sweeper<'_, '_, S> {
             self.settle(&mut views, blocked);
 
             let block = &mut self.state.table.blocks[slot];
-            for (y, totals) in views[0].totals.iter().enumerate() {
+            for (y, totals) in views[0].lines.totals.iter().enumerate() {
                 totals.store(block, y);
             }
             self.heuristic.record_goals(tile, block);
@@ -224,13 +233,16 @@ impl<S: Simd> Sweeper<'_, '_, S> {
     fn load(&self, tile: usize, corner: Cell, slot: usize, lowered: u64, views: &mut [View<S>; 2]) {
         let [rows, cols] = views;
         let values = self.graph.costs.values();
-        CostLine::read_costs(&mut rows.costs, values, corner, |y, at| y * 8 + at);
+        CostLine::read_costs(&mut rows.lines.costs, values, corner, |y, at| y * 8 + at);
         for (y, off_ground) in row_lanes(!self.ground[tile]).into_iter().enumerate() {
-            rows.costs[y] = rows.costs[y].with_infinity(off_ground);
-            rows.totals[y] = CostLine::load(self.simd, &self.state.table.blocks[slot], y);
+            rows.lines.costs[y] = rows.lines.costs[y].with_infinity(off_ground);
+            rows.lines.totals[y] = CostLine::load(self.simd, &self.state.table.blocks[slot], y);
         }
-        transpose(&rows.costs, &mut cols.costs);
-        transpose(&rows.totals, &mut cols.totals);
+        transpose(&rows.lines.costs, &mut cols.lines.costs);
+        transpose(&rows.lines.totals, &mut cols.lines.totals);
+        let corners = self.corners.map_or(0, |plane| plane[tile]);
+        rows.lines.prepare(row_lanes(corners));
+        cols.lines.prepare(column_lanes(corners));
         for (view, lanes) in [(rows, row_lanes(lowered)), (cols, column_lanes(lowered))] {
             view.publish_costs();
             view.publish_totals();
@@ -255,7 +267,7 @@ impl<S: Simd> Sweeper<'_, '_, S> {
                 None => view.sweep(self.simd, self.jumps, |_| None),
             };
             if fell != 0 {
-                transpose(&view.totals, &mut other.totals);
+                transpose(&view.lines.totals, &mut other.lines.totals);
                 other.publish_totals();
                 other.unswept |= fell;
                 other.lowered |= fell;
@@ -300,7 +312,8 @@ impl<S: Simd> Sweeper<'_, '_, S> {
             let target = TargetLine::<SIDEWAYS> { tile, corner, line };
             let totals = target.totals(simd, self.state);
             let none = CostLine::splat(simd, INF);
-            let least = set_bits(sources).fold(none, |least, at| least.min(view.totals[at % 8]));
+            let least =
+                set_bits(sources).fold(none, |least, at| least.min(view.lines.totals[at % 8]));
             if CostLine::splat(simd, least.least()).below(totals) & grounds[line] == 0 {
                 continue;
             }

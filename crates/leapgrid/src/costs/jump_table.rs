@@ -34,7 +34,7 @@ pub(super) struct LineMove {
 pub(super) struct JumpTable {
     pub radius: usize,
     moves: Vec<LineMove>,
-    /// For each number of lines across, the moves that go no further along, within one tile.
+    /// For each number of lines across from 2, the moves that go no further along, within one tile.
     steep: [Range<usize>; 8],
     /// For each number of tiles along from -2, and of lines across, all the moves.
     crossing: [[Range<u16>; MAX_RADIUS + 1]; 5],
@@ -58,7 +58,7 @@ impl JumpTable {
         let mut steep: [Range<usize>; 8] = Default::default();
         let mut crossing: [[Range<u16>; MAX_RADIUS + 1]; 5] = Default::default();
         for (across, &widest) in stencil.half_widths.iter().enumerate().skip(1) {
-            if let Some(steep) = steep.get_mut(across) {
+            if let Some(steep) = steep.get_mut(across).filter(|_| across > 1) {
                 *steep = add(across, widest.min(across as u32), 0);
             }
             for (ranges, tiles) in crossing.iter_mut().zip(-2..) {

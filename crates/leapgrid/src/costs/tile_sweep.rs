@@ -45,7 +45,7 @@ impl<S: Simd> StepCosts<S> {
     }
 
     #[inline(always)]
-    fn backwards(&self, totals: CostLine<S>) -> CostLine<S> {
+    pub fn backwards(&self, totals: CostLine<S>) -> CostLine<S> {
         Self { falling: self.rising, rising: self.falling, ..*self }.forwards(totals)
     }
 }
@@ -54,7 +54,7 @@ impl<S: Simd> StepCosts<S> {
 pub(super) struct TileView<S: Simd> {
     pub totals: TileLines<S>,
     pub costs: TileLines<S>,
-    steps: [StepCosts<S>; 7],
+    pub steps: [StepCosts<S>; 7],
 }
 
 impl<S: Simd> TileView<S> {

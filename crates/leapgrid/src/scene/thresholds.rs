@@ -93,13 +93,16 @@ fn least_key_from(
             None if probe == most => return Ok(None),
             None => {
                 low = probe + 1;
-                let excess = (4 * (probe - least)).max(least / 256).max(1);
+                // Just above a lower bound, the cost of a test rises steeply with the excess.
+                let growth = if probe - least < least / 4 { 2 } else { 4 };
+                let excess = (growth * (probe - least)).max(least / 256).max(1);
                 probe = most.min(least + excess);
             }
         }
     };
     while low < high {
-        let probe = low.midpoint(high);
+        // There, too, a test that passes costs far more than one that fails, so aim low.
+        let probe = low + (high - low) / if least > 0 { 5 } else { 2 };
         match test(probe)? {
             Some(passing) => high = passing,
             None => low = probe + 1,
