@@ -2,11 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use leapgrid::{Cell, CostField, Costs, Mask, Reach, Terrain};
+use leapgrid::{Cell, CostField, Costs, Reach, Terrain};
 
 use crate::dijkstra::Padded;
 use crate::grid::moving_ai;
-use crate::land_cover::{frederick, new_guinea};
+use crate::land_cover::{frederick, new_guinea, terrain_of};
 use crate::measure::{Table, figure, pool, race, times};
 use crate::ranges::copies;
 
@@ -23,10 +23,10 @@ impl Surface {
     /// All that has a cost is ground, and the start is in the middle.
     fn new(name: &'static str, costs: Costs) -> Self {
         let (rows, cols) = costs.size().unwrap();
-        let ground = Mask::from_fn(rows, cols, |cell| costs.get(cell).is_some()).unwrap();
+        let terrain = terrain_of(&costs);
         let start = Cell::new(rows / 2, cols / 2);
-        assert!(ground.contains(start));
-        Self { name, terrain: Terrain::new(ground, None).unwrap(), costs, start }
+        assert!(terrain.ground().contains(start));
+        Self { name, terrain, costs, start }
     }
 
     /// A contender that searches all of a fresh copy.

@@ -7,6 +7,8 @@
 mod baseline;
 mod batches;
 mod cost_fields;
+mod cost_jumps;
+mod cost_land;
 mod cost_routes;
 mod dijkstra;
 mod doors;
@@ -22,12 +24,13 @@ mod ranks;
 mod restoration;
 mod routes;
 mod transform;
+mod walled_land;
 mod walls;
 
 /// Runs one part of the benchmark, and gives its table.
 type Section = fn() -> String;
 
-const SECTIONS: [(&str, Section); 27] = [
+const SECTIONS: [(&str, Section); 33] = [
     ("ranges", ranges::dense),
     ("text", ranges::text),
     ("sparse", ranges::sparse),
@@ -43,12 +46,18 @@ const SECTIONS: [(&str, Section); 27] = [
     ("no-route", routes::explaining),
     ("walls", walls::jumps),
     ("distant-wall", walls::distant),
+    ("walled-regions", walled_land::regions),
+    ("walled-min-range", walled_land::min_range),
     ("doors", doors::chain),
     ("portals", play::worlds),
     ("dungeons", play::dungeons),
     ("too-many-keys", play::refusals),
     ("cost-field", cost_fields::fields),
     ("cost-threads", cost_fields::threads),
+    ("cost-jumps", cost_jumps::fields),
+    ("cost-free-ground", cost_land::free_ground),
+    ("cost-one-goal", cost_land::one_goal),
+    ("cost-nearest", cost_land::nearest),
     ("cost-batches", cost_routes::batches),
     ("cost-short-query", cost_routes::short_query),
     ("rank", ranks::importance),

@@ -92,7 +92,8 @@ class CostSurface(Grid):
         """The `route` from each cell of `starts` to its cell of `goals`, found on all cores.
 
         One goal may serve all the starts, and one start all the goals. Each route keeps off `avoid`
-        but for its own ends, so `avoid=starts` makes movers block one another.
+        but for its own ends, so `avoid=starts` makes movers block one another. Many pairs with a
+        common goal share one search, which may break ties otherwise than `route`.
         """
         reply = self._ask(
             "route",
