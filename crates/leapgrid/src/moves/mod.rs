@@ -32,6 +32,6 @@ pub use field::Field;
 pub(crate) use prepared::each_pair;
 pub use regions::{Region, Regions};
 pub(crate) use resumable_flood::ResumableFlood;
-pub(crate) use route::BoundedRoutes;
 pub use route::Route;
+pub(crate) use route::bounded::BoundedRoutes;
 pub use search::Search;

@@ -7,12 +7,10 @@
 //! choose a straight one among the ties.
 
 mod backtrace;
-mod bounded;
+pub(super) mod bounded;
 mod fewest_diagonals;
 mod many_to_one;
 mod straight_lines;
-
-pub(crate) use bounded::BoundedRoutes;
 
 use super::bfs::{Bfs, History};
 use super::search::Search;
