@@ -188,3 +188,11 @@ def test_an_array_is_painted_with_kinds_and_can_skip_removals():
     assert "dpc" not in ranking.links
     with pytest.raises(ValueError, match="give ground, gap or wall"):
         woods.rank(1, scenario="0,2=1")
+
+
+@pytest.mark.filterwarnings("error")
+def test_long_removals_warn_before_they_start():
+    # Every path along this row passes all the cores between its ends, so removals would take hours.
+    row = leapgrid.Terrain(np.tile([True, False], (1, 20_000)))
+    with pytest.raises(UserWarning, match="20,?000 cores in turn may take .* no_removals=True"):
+        row.rank(1000, range=2)

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use leapgrid_io::Dialect;
 use leapgrid_io::files::Disk;
 use leapgrid_io::internal::{Ask, OptionSpec, Purpose, Value, ValueKind};
-use leapgrid_io::job::Transcript;
 use leapgrid_io::study::Study;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString};
 
 use crate::arguments::{self, Any};
+use crate::frontend::Listener;
 use crate::reply::Reply;
 use crate::results::exception;
 use crate::worker::{self, Threads};
@@ -74,13 +75,13 @@ pub fn ask(
         }
         ask.give(option, value, Some(name));
     }
-    worker::run(py, threads, |watch| {
-        let mut transcript = Transcript::new(watch);
-        let reply = ask.answer(study, purpose, Arc::new(Disk::new()), &mut transcript)?;
+    worker::run_warning(py, threads, |watch, warn| {
+        let mut listener = Listener::new(watch, Dialect::Python, warn);
+        let reply = ask.answer(study, purpose, Arc::new(Disk::new()), &mut listener)?;
         let inputs = study.filter(|_| purpose == Purpose::Picture).map(|study| study.map().files());
         Ok(Reply {
             reply,
-            warnings: transcript.warnings(),
+            warnings: listener.transcript.warnings(),
             threads,
             inputs: inputs.unwrap_or_default().to_vec(),
         })

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use leapgrid_io::files::{Disk, Files, Memory};
-use leapgrid_io::job::{Job, Transcript};
+use leapgrid_io::job::Job;
 use leapgrid_io::{Dialect, Error};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::frontend::Listener;
 use crate::results::exception_spelled;
 use crate::worker::{self, Threads};
 
@@ -52,9 +53,9 @@ pub fn run_job<'py>(
         )),
     };
     let threads = job.threads().map_or(Threads::Pool, Threads::Exactly);
-    let transcript = worker::run(py, threads, |watch| {
-        let mut transcript = Transcript::new(watch);
-        Ok(job.run_as_json(files, &mut transcript).map(|_| transcript))
+    let transcript = worker::run_warning(py, threads, |watch, warn| {
+        let mut listener = Listener::new(watch, Dialect::Job, warn);
+        Ok(job.run_as_json(files, &mut listener).map(|_| listener.transcript))
     })?;
     let transcript = transcript.map_err(fault)?;
     let warnings =

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod ask;
+mod frontend;
 mod game_loop;
 mod job;
 mod parts;

@@ -46,6 +46,18 @@ pub fn run<T: Send>(
     threads: Threads,
     work: impl FnOnce(&Watch) -> Result<T> + Send,
 ) -> PyResult<T> {
+    run_warning(py, threads, |watch, _| work(watch))
+}
+
+/// Issues a Python warning at once, on the calling thread.
+pub type Warn<'a> = &'a dyn Fn(&str);
+
+/// As [`run`], for work that may warn while it goes on. A warning that is set to raise ends it.
+pub fn run_warning<T: Send>(
+    py: Python<'_>,
+    threads: Threads,
+    work: impl FnOnce(&Watch, Warn) -> Result<T> + Send,
+) -> PyResult<T> {
     match threads {
         Threads::Caller => run_here(py, work),
         Threads::Exactly(count) => run_on(py, &new_pool(Some(count))?, work),
@@ -69,9 +81,19 @@ thread_local! {
     static RAISED: RefCell<Option<PyErr>> = const { RefCell::new(None) };
 }
 
-fn run_here<T: Send>(py: Python<'_>, work: impl FnOnce(&Watch) -> Result<T> + Send) -> PyResult<T> {
-    let outcome = py.detach(|| work(&Watch::polling(is_interrupted)));
+fn run_here<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Watch, Warn) -> Result<T> + Send,
+) -> PyResult<T> {
+    let warn = |message: &str| issue(message).unwrap_or_else(|raised| RAISED.set(Some(raised)));
+    let outcome = py.detach(|| work(&Watch::polling(is_interrupted), &warn));
     RAISED.take().map_or_else(|| outcome.map_err(exception), Err)
+}
+
+fn issue(warning: &str) -> PyResult<()> {
+    Python::attach(|py| {
+        py.import("leapgrid._options")?.call_method1("warn", ([warning],)).map(drop)
+    })
 }
 
 fn is_interrupted() -> bool {
@@ -86,21 +108,25 @@ fn is_interrupted() -> bool {
 fn run_on<T: Send>(
     py: Python<'_>,
     pool: &ThreadPool,
-    work: impl FnOnce(&Watch) -> Result<T> + Send,
+    work: impl FnOnce(&Watch, Warn) -> Result<T> + Send,
 ) -> PyResult<T> {
     let watch = Watch::new();
     let mut outcome = None;
     let waited = py.detach(|| {
         pool.in_place_scope(|scope| {
-            let (running, finished) = mpsc::channel::<()>();
+            let (sender, warnings) = mpsc::channel::<String>();
             scope.spawn(|_| {
-                outcome = Some(work(&watch));
-                drop(running);
+                outcome = Some(work(&watch, &|warning| drop(sender.send(warning.to_owned()))));
+                drop(sender);
             });
-            while finished.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| watch.cancel())?;
+            loop {
+                let heard = match warnings.recv_timeout(SIGNAL_INTERVAL) {
+                    Ok(warning) => issue(&warning),
+                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals()),
+                    Err(RecvTimeoutError::Disconnected) => return PyResult::Ok(()),
+                };
+                heard.inspect_err(|_| watch.cancel())?;
             }
-            PyResult::Ok(())
         })
     });
     waited.and_then(|()| outcome.expect("the scope waits for its work").map_err(exception))

@@ -178,7 +178,7 @@ impl CheckedQuery {
 
     fn warn_of_no_gain(&mut self, indices: &[Indices], value: &str) {
         let mut gains = indices.iter().flat_map(|at| &at.gains).peekable();
-        let is_idle = gains.peek().is_some() && gains.all(|gain| gain.dpc <= 0.0);
+        let is_idle = gains.peek().is_some() && gains.all(|gain| gain.dpc <= picks::NO_GAIN);
         let message = Wording::of(|say| {
             let given = say.given(Setting::RESTORE_AS, value);
             match self.cores_follow_paint() {

@@ -11,6 +11,9 @@ use crate::Result;
 /// since both may be rounding.
 const TOLERANCE: f64 = 1e-9;
 
+/// A gain of no more percent than this may be rounding, and counts as none.
+pub(super) const NO_GAIN: f64 = 1e-11;
+
 /// The gains of some candidates, on top of those that were taken.
 pub(super) trait Planner {
     /// Each gain, in percent of the first probability of connectivity. Only those that are `open`
@@ -54,7 +57,7 @@ pub(super) fn pick(
             price => (false, gains[candidate] / price * margin),
         };
         let gaining =
-            (0..gains.len()).filter(|&candidate| open[candidate] && gains[candidate] > 0.0);
+            (0..gains.len()).filter(|&candidate| open[candidate] && gains[candidate] > NO_GAIN);
         let best = gaining.reduce(|best, next| {
             if score(next, 1.0) > score(best, 1.0 + TOLERANCE) { next } else { best }
         });

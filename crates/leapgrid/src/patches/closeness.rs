@@ -82,6 +82,9 @@ impl Decay for Harmonic {
     }
 }
 
+/// A fraction that changes by a smaller share than this has only been rounded another way.
+const LEAST_CHANGE: f64 = 1024.0 * f64::EPSILON;
+
 /// How many sources are solved at once. A row then fills half of AVX2's registers.
 pub(super) const LANES: usize = 32;
 const VECTORS: usize = LANES / 4;
@@ -152,9 +155,15 @@ impl<S: Simd> Lanes<S> {
         each_vector!(self, at => self.0[at].max(other.0[at]))
     }
 
+    /// The difference from fractions that held `before`. It is 0 where the two differ only by
+    /// rounding, so that a way round of equal length loses nothing at all.
     #[inline(always)]
-    pub fn minus(mut self, other: Self) -> Self {
-        each_vector!(self, at => self.0[at] - other.0[at])
+    pub fn change_from(mut self, before: Self) -> Self {
+        let none = f64x4::splat(self.0[0].simd, 0.0);
+        each_vector!(self, at => {
+            let change = self.0[at] - before.0[at];
+            change.abs().simd_gt(before.0[at] * LEAST_CHANGE).select(change, none)
+        })
     }
 
     /// Adds `weight` times `other`.

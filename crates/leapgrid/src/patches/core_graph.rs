@@ -298,7 +298,7 @@ impl Cores {
 
     /// For each of `candidates`, the percent of the probability of connectivity that is gained if
     /// it alone becomes a core. `theirs` are the links from them to the cores, as from
-    /// [`gaps_from`](Self::gaps_from), and `ranks` are those of `links` at this dispersal.
+    /// [`gaps_from`](Self::gaps_from), and the [`Ranks`] are not read.
     pub fn gains(
         &self,
         (links, _ranks): (&[Link], &Ranks),

@@ -54,7 +54,7 @@ impl Dispersal {
 
     /// The probability of crossing a link of this distance, were it in range.
     pub fn probability_at(self, distance: f64) -> f64 {
-        (self.probability.ln() / self.distance * distance).exp()
+        libm::exp(-self.decay().rate * distance)
     }
 
     pub(super) fn decay(self) -> Exponential {

@@ -318,7 +318,8 @@ impl LaneSearch {
         for (&position, saved) in self.changed.iter().zip(&self.saved) {
             let position = position as usize;
             let row = &mut self.rows[position];
-            let change = row.load(simd).fractions::<D>().minus(saved.load(simd).fractions::<D>());
+            let before = saved.load(simd).fractions::<D>();
+            let change = row.load(simd).fractions::<D>().change_from(before);
             added = added.plus_weighted(self.weights[position], change);
             *row = *saved;
             self.is_open[position] = false;

@@ -66,7 +66,7 @@ impl<D: Decay> Network<D> {
         };
         let reached = sweep.reached::<D>(weights, wants_outward, watch)?;
         let nodes = weights.iter().zip(&reached);
-        let own = nodes.clone().map(|(weight, reached)| weight * (weight + reached.share));
+        let own = nodes.clone().map(|(weight, reached)| weight * (weight + reached.one_sided));
         let outward = nodes.filter_map(|(weight, reached)| Some(weight * reached.all?));
         Ok(Totals {
             whole: own.fold(0.0, |sum, own| sum + own),

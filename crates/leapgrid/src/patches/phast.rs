@@ -54,9 +54,10 @@ pub(super) struct Sweep {
 pub(super) struct Reached {
     /// That of all of them, if it was asked for.
     pub all: Option<f64>,
-    /// The same with each pair counted at one of its ends, twice over. Weighted and summed over
-    /// all nodes it equals `all`, for half the work.
-    pub share: f64,
+    /// Twice that of the nodes before its batch, and that of the others in its batch. A pair looks
+    /// the same from both ends, so the weighted sum of this over all nodes equals that of `all`,
+    /// for half the work.
+    pub one_sided: f64,
 }
 
 impl Sweep {
@@ -204,7 +205,7 @@ impl<'a> Sweeper<'a> {
         let after = self.descend::<S, D>(simd, sources.end..end);
         Ok(std::array::from_fn(|lane| Reached {
             all: wants_all.then_some(before.0[lane] + among.0[lane] + after.0[lane]),
-            share: 2.0 * before.0[lane] + among.0[lane],
+            one_sided: 2.0 * before.0[lane] + among.0[lane],
         }))
     }
 

@@ -323,6 +323,20 @@ fn a_core_without_links_has_no_flux_at_all() {
 }
 
 #[test]
+fn a_way_round_of_equal_length_loses_and_gains_nothing_at_all() {
+    // The middle three touch, so each link among them has a way round of two links of length 0.
+    let links = [(0, 1, 0.7), (1, 2, 0.0), (2, 3, 0.0), (1, 3, 0.0), (3, 4, 0.3)];
+    let graph = graph_of(5, links.into_iter());
+    assert_eq!(graph.link_importance().unwrap()[1..4], [0.0; 3]);
+    let square = [(0, 1, 0.0), (1, 2, 0.0), (0, 3, 0.0), (3, 4, 0.0), (4, 2, 0.0)];
+    let graph = graph_of(5, square.into_iter());
+    let ranks = graph.rank(Detail::Removals).unwrap();
+    assert!(ranks.cores().iter().all(|core| core.dpc_connector() == 0.0));
+    let row = chain(5, 0.0);
+    assert_eq!(row.gains(&[0.0], [(0, 0, 0.0), (0, 4, 0.0)]), Ok(vec![0.0]));
+}
+
+#[test]
 fn removals_are_expected_to_take_longer_where_paths_pass_more_cores() {
     let seconds = |graph: CoreGraph| graph.removal_seconds().unwrap();
     let star = graph_of(1000, (1..1000).map(|node| (0, node, 1.0)));
