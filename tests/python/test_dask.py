@@ -12,9 +12,12 @@ import dask
 import dask.array as da
 import numpy as np
 import pytest
+import rasterio
+import rioxarray
 import xarray as xr
 from dask.callbacks import Callback
 from distributed import Client, LocalCluster
+from rasterio.vrt import WarpedVRT
 
 import leapgrid
 
@@ -194,6 +197,39 @@ ONES = da.ones((4, 4), dtype=bool, chunks=2)
 def test_faulty_arguments_are_refused_before_any_work(terms, kind, message):
     with pytest.raises(kind, match=message):
         leapgrid.dask.regions(**{"ground": ONES} | terms)
+
+
+@pytest.mark.filterwarnings("ignore:range .* is under one cell")
+def test_a_range_of_zero_leaves_rims_of_no_cells():
+    table = leapgrid.dask.region_table(da.ones((3, 3), dtype=bool), 0)
+    assert table["cells"].tolist() == [1] * 9
+
+
+@pytest.mark.parametrize("argument", ["range", "gap_width"])
+@pytest.mark.parametrize(("crs", "height"), [(4326, 1), (3857, 1), (32617, 2)])
+def test_advice_for_a_map_with_no_cell_size_can_be_followed(argument, crs, height):
+    ground = xr.DataArray(ONES, {"y": height * np.arange(4.0), "x": np.arange(4.0)})
+    advice = r'WarpedVRT, or accept one size with cell_size= \(as in cell_size="30m"\), or give'
+    with pytest.raises(ValueError, match=f"^{argument}: a length .*{advice}"):
+        leapgrid.dask.regions(ground, crs=f"EPSG:{crs}", **{argument: "300m"})
+
+
+def test_warnings_name_the_argument_gap_width():
+    with pytest.warns(UserWarning, match="can be crossed, use gap_width=$"):
+        leapgrid.dask.regions(ONES, "40m", cell_size=30)
+    with pytest.warns(UserWarning, match='^gap_width=300 has no unit.* gap_width="300m" for'):
+        leapgrid.dask.regions(ONES, gap_width=300, cell_size=30)
+
+
+def test_a_map_in_degrees_takes_metres_through_a_warped_vrt(tmp_path):
+    # Strips of ground, with about 220 m and 670 m between them.
+    cells = np.tile(np.repeat(np.uint8([1, 2, 1, 2, 1]), [5, 2, 5, 6, 5]), (1, 20, 1))
+    coords = {"band": [1], "y": 1 - np.arange(20) / 1000, "x": 3 + np.arange(23) / 1000}
+    path = tmp_path / "cover.tif"
+    xr.DataArray(cells, coords).rio.write_crs(4326).rio.to_raster(path)
+    with rasterio.open(path) as file, WarpedVRT(file, crs="EPSG:32631") as warped:
+        cover = rioxarray.open_rasterio(warped, chunks=8)
+    assert int(leapgrid.dask.regions(cover == 1, gap_width="400m")[1]) == 2
 
 
 def test_a_faulty_value_is_named_with_its_chunk():

@@ -1,5 +1,7 @@
 //! Places from other files, painted over a legend or over costs. `tests/gdal` holds them to GDAL.
 
+use serde_json::json;
+
 use crate::support::Folder;
 
 const RIVER: &str = r#"{"type":"LineString","coordinates":[[2.5,0.5],[2.5,2.5]]}"#;
@@ -112,4 +114,26 @@ fn slips_in_a_table_of_points_are_named() {
     folder.run("field map.txt --from file:sites.csv").warns("off the map: 2").exits(0);
     folder.run("field map.txt --from file:utm.csv").fails("name the columns x,y or lon,lat");
     folder.run("corridor map.txt --cores 0,0 --snap 1").warns("and no core");
+}
+
+#[test]
+fn a_folder_of_tiles_is_a_map_or_a_scenario_and_nothing_else() {
+    let folder = Folder::new();
+    let tiles = "examples/tiles";
+    let rank = "rank examples/habitat.tif --ground 1 --gap-width 150m --dispersal 1km";
+    folder.run(&format!("{rank} --scenario {tiles}")).exits(0);
+    for option in ["--wall", "--cost", "--weight"] {
+        folder.run(&format!("{rank} {option} file:{tiles}")).fails(
+            "this is a folder, and only a map or a scenario can be one; if it holds tiles, join",
+        );
+    }
+}
+
+#[test]
+fn info_tells_how_much_of_a_mosaic_its_tiles_cover() {
+    let tile = |col| format!("ncols 1\nnrows 1\nxllcorner {col}\nyllcorner 0\ncellsize 1\n1\n");
+    let folder = Folder::new().with("a.asc", tile(0)).with("b.asc", tile(0)).with("c.asc", tile(2));
+    assert!(folder.run("info .").exits(0).contains("mosaic: 3 tiles, covering 66.6% of the map\n"));
+    let info = folder.run("info . --json").json(0);
+    assert_eq!([&info["mosaic_tiles"], &info["mosaic_share"]], [&json!(3), &json!(2.0 / 3.0)]);
 }

@@ -1,6 +1,7 @@
 //! Runs the decoder for a raster's format, and applies the raster's sidecar files.
 
 use std::cell::Cell;
+use std::io;
 use std::path::Path;
 
 use leapgrid::Watch;
@@ -13,6 +14,10 @@ use super::{csv_grid, esri_ascii, level, mosaic, moving_ai, png, pnm, ros, text_
 use crate::files::Files;
 use crate::{Error, Result, Warning, WarningKind};
 
+/// Why a folder is refused where a file is needed.
+pub(crate) const NOT_A_FOLDER: &str = "this is a folder, and only a map or a scenario can be one; \
+    if it holds tiles, join them first with gdalwarp";
+
 /// Gives `sink` the cells of the raster at `path`, of whatever format, as its sidecars amend them.
 /// Errors and warnings name their files.
 pub(crate) fn decode_file<S: Sink>(
@@ -21,8 +26,11 @@ pub(crate) fn decode_file<S: Sink>(
     watch: &Watch,
     sink: &S,
 ) -> Result<Decoded<S::Output>> {
-    let mut decoded = Source::open(files, path)
-        .and_then(|source| decode(&source, Format::of(&source, &[])?, None, watch, sink))
+    let mut decoded = Source::open_map(files, path)
+        .and_then(|source| match source.is_folder() {
+            true => Err(io::Error::new(io::ErrorKind::IsADirectory, NOT_A_FOLDER).into()),
+            false => decode(&source, Format::of(&source, &[])?, None, watch, sink),
+        })
         .map_err(|error| error.in_file(path.display()))?;
     decoded.warnings.iter_mut().for_each(|warning| *warning = warning.in_file(path.display()));
     Ok(decoded)

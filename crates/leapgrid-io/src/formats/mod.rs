@@ -27,12 +27,12 @@ pub(crate) mod tiff;
 mod unsupported;
 pub(crate) mod vector;
 
-pub(crate) use decode::{decode, decode_file, format_of_folder};
+pub(crate) use decode::{NOT_A_FOLDER, decode, decode_file, format_of_folder};
 pub use format::Format;
 pub(crate) use lines::Line;
 pub(crate) use sample::{Number, Sample};
 pub(crate) use sink::{
-    DecodeSymbols, Decoded, FREE, Meaning, OCCUPIED, Piece, Raster, Rows, Sink, SymbolRows,
-    Symbols, find_nodata,
+    Coverage, DecodeSymbols, Decoded, FREE, Meaning, OCCUPIED, Piece, Raster, Rows, Sink,
+    SymbolRows, Symbols, find_nodata,
 };
 pub(crate) use source::Source;

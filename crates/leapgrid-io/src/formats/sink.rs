@@ -105,6 +105,7 @@ pub(crate) struct Decoded<T = ()> {
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Warning>,
     pub flipped: FlippedTiles,
+    pub mosaic: Option<Coverage>,
 }
 
 impl Default for Decoded {
@@ -118,15 +119,24 @@ impl Default for Decoded {
             files: Vec::new(),
             warnings: Vec::new(),
             flipped: FlippedTiles::default(),
+            mosaic: None,
         }
     }
 }
 
 impl Decoded {
     pub(crate) fn with_cells<T>(self, cells: T) -> Decoded<T> {
-        let Self { georef, bands, scaling, has_mask, files, warnings, flipped, .. } = self;
-        Decoded { cells, georef, bands, scaling, has_mask, files, warnings, flipped }
+        let Self { georef, bands, scaling, has_mask, files, warnings, flipped, mosaic, .. } = self;
+        Decoded { cells, georef, bands, scaling, has_mask, files, warnings, flipped, mosaic }
     }
+}
+
+/// How a mosaic is made of tiles.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Coverage {
+    pub tiles: usize,
+    /// The share of the rectangle's cells that lie in a tile.
+    pub share: f64,
 }
 
 /// The linear map that a file declares from stored numbers to measurements.

@@ -141,7 +141,6 @@ impl Georef {
         self.tags.epsg().or_else(|| wkt::describe(&self.wkt()?).epsg)
     }
 
-    #[cfg(feature = "pictures")]
     pub fn is_in_degrees(&self) -> bool {
         self.unit() == Some(Unit::Degrees)
     }

@@ -14,6 +14,7 @@ use super::document::Entry;
 use super::patterns::maps_named;
 use super::resolve::{Job, Step, in_ask};
 use crate::files::{Files, is_stdin};
+use crate::formats::NOT_A_FOLDER;
 use crate::options::{Given, OptionSpec, Value};
 use crate::output::Outputs;
 use crate::questions::Frontend;
@@ -233,7 +234,7 @@ fn check_inputs(tasks: &[Task<'_>], files: &dyn Files) -> Result<Vec<PathBuf>> {
                 false if has_backslash(path) => (NotFound, "there is no such file; write / for \\"),
                 false => (NotFound, "there is no such file"),
                 true if !["map", "scenario"].contains(&setting.0) && files.list(path).is_ok() => {
-                    (IsADirectory, "this is a folder")
+                    (IsADirectory, NOT_A_FOLDER)
                 }
                 true => continue,
             };

@@ -9,8 +9,8 @@ use leapgrid::{Cell, Costs, Mask, Place, Terrain, Watch};
 use super::cell_source::Drawing;
 use super::file_warnings::FileWarnings;
 use crate::files::Storage;
-use crate::formats::Format;
 use crate::formats::level::Level;
+use crate::formats::{Coverage, Format};
 use crate::geo::{Frame, Georef, Scale, Transform};
 use crate::layers::ValueCount;
 use crate::settings::{PlaceSpec, ReadOptions};
@@ -56,6 +56,8 @@ pub struct Map {
     pub(crate) level: Option<Arc<Level>>,
     pub(crate) band: usize,
     pub(crate) bands: usize,
+    /// Its tiles, if it was read from a folder of rasters.
+    pub(crate) mosaic: Option<Coverage>,
     pub(crate) georef: Georef,
     /// The grid of its file, if the map was reprojected from that.
     pub(crate) stored: Option<SourceGrid>,
@@ -113,6 +115,7 @@ impl Map {
             level: None,
             band: 1,
             bands: 1,
+            mosaic: None,
             georef: Georef::default(),
             scale: Scale(None),
             files: Vec::new(),

@@ -131,7 +131,7 @@ fn read_raster(source: &CellSource<'_>, asked: &ReadOptions, onto: Option<&Map>)
     if !has_legend && options.listed_values.is_none() {
         return Err(no_legend(&values_present(source, options)?));
     }
-    let Decoded { cells: mut grid, georef, bands, files, warnings, flipped, .. } =
+    let Decoded { cells: mut grid, georef, bands, files, warnings, flipped, mosaic, .. } =
         read_grid(source, options)?;
     grid.warnings.extend(warnings);
     let note = flipped.note(|value| options.names(value));
@@ -162,6 +162,7 @@ fn read_raster(source: &CellSource<'_>, asked: &ReadOptions, onto: Option<&Map>)
         drawing: source.drawing.clone(),
         band: options.band.unwrap_or(1),
         bands,
+        mosaic,
         scale: georef.scale(options.cell_size.map(Length::as_cell_size).transpose()?),
         georef,
         stored,

@@ -58,6 +58,8 @@ impl Report for Answer<Info> {
             object.key("cols", map.terrain().cols())?;
             object.key("format", map.format().name())?;
             object.key("bands", map.bands())?;
+            object.key_if_any("mosaic_tiles", map.mosaic.map(|mosaic| mosaic.tiles))?;
+            object.key_if_any("mosaic_share", map.mosaic.map(|mosaic| mosaic.share))?;
             object.key("epsg", map.epsg())?;
             object.key_if_any("cell_size_m", study.cell_size())?;
             if self.range().is_some() {
@@ -101,6 +103,11 @@ fn describe(
     writeln!(out, "format: {}", map.format().name())?;
     let (rows, cols) = (count(map.terrain().rows(), "row"), count(map.terrain().cols(), "column"));
     writeln!(out, "size: {rows}, {cols}")?;
+    if let Some(mosaic) = map.mosaic {
+        // Rounded down, so that 100% means no hole.
+        let percent = (mosaic.share * 1000.0).floor() / 10.0;
+        writeln!(out, "mosaic: {}, covering {percent}% of the map", count(mosaic.tiles, "tile"))?;
+    }
     if map.bands() > 1 {
         writeln!(out, "band: {} of {}", map.band(), map.bands())?;
     }

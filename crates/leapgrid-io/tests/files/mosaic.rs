@@ -205,6 +205,68 @@ fn what_lies_beside_the_tiles_is_applied_or_left_out() {
 }
 
 #[test]
+fn whatever_may_hold_a_tile_is_named_at_any_depth() {
+    let warning = |other: &str| {
+        let files = [("a.tif", square(0.0, 0.0, 1)), (other, square(0.0, 2.0, 1))];
+        open(&files, &ground("1")).unwrap().warnings().first().map(ToString::to_string)
+    };
+    for ending in "bz2 xz zst tgz rar partial tmp hdf h5".split(' ') {
+        let name = format!("b.{ending}");
+        assert_says(warning(&name).unwrap(), &format!("not read: {name}"));
+    }
+    for path in ["x/y/b.tif", "x/y/b.zip", "x/1/2/3/4/5/6/7/b.tif"] {
+        assert_says(warning(path).unwrap(), "not read: x");
+    }
+    for path in ["b.gpkg", "x/y/notes.txt", "x/a.zip"] {
+        assert_eq!(warning(path), None);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_is_followed_and_a_loop_of_them_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.tif"), square(0.0, 0.0, 1)).unwrap();
+    std::fs::create_dir(folder.path().join("inner")).unwrap();
+    std::os::unix::fs::symlink(".", folder.path().join("inner/loop")).unwrap();
+    let map = Map::open(folder.path(), &ground("1")).unwrap();
+    assert_says(map.warnings()[0].to_string(), "not read: inner");
+}
+
+#[test]
+fn an_output_among_the_tiles_is_named() {
+    let output = ("regions.tif", square(0.0, 0.0, 2));
+    let files = [("a.tif", square(0.0, 0.0, 1)), output.clone()];
+    assert_says(message(open(&files, &ground("1"))), "regions.tif holds 2");
+    let map = open(&[("a.asc", ascii(0, "1 2")), output], &ground("2")).unwrap();
+    assert_says(map.warnings()[0].to_string(), "is a tile, such as regions.tif, and these");
+}
+
+#[test]
+fn tiles_on_both_sides_of_180_degrees_are_joined_there() {
+    let open_at = |size: f64, wests: &[f64]| {
+        let tiles = wests.iter().enumerate().map(|(number, &west)| {
+            let tiff = Tiff::new(1, 2)
+                .with(33550, Tag::Doubles(vec![size, size, 0.0]))
+                .with(33922, Tag::Doubles(vec![0.0, 0.0, 0.0, west, -16.0, 0.0]))
+                .with(34735, Tag::Longs(vec![1, 1, 0, 2, 1024, 0, 1, 2, 2048, 0, 1, 4326]));
+            (format!("{number}.tif"), tiff.build(|_, col, _| u64::from(west > 0.0 || col == 0)))
+        });
+        open(&Vec::from_iter(tiles), &ground("1").wall("0"))
+    };
+    let west = |map: &Map| map.transform().unwrap().coefficients()[0];
+    for wests in [[179.0, -180.0, -178.5], [-178.5, -180.0, 179.0]] {
+        let map = open_at(0.5, &wests).unwrap();
+        assert_eq!((drawn(&map).as_str(), west(&map)), ("...#~.#", 179.0));
+    }
+    // Neither is much narrower the other way round.
+    for wests in [&[-100.0, 100.0][..], &[-180.0, -90.0, 0.0, 90.0, 179.0]] {
+        assert_eq!(west(&open_at(0.5, wests).unwrap()), wests[0]);
+    }
+    assert_says(message(open_at(0.7, &[-179.2, 178.5])), "0.tif and 1.tif lie on either side");
+}
+
+#[test]
 fn ascii_grids_are_tiles_under_either_ending_and_warn_once() {
     let files = [
         ("a.asc", ascii(0, "1 -9999")),
@@ -264,7 +326,7 @@ fn tiles_that_do_not_fit_together_are_an_error_that_names_both() {
     let no_keys = at(plain(), 0.0, 2.0, UTM).with(34735, Tag::Longs(vec![1, 1, 0, 0]));
     for (tiff, cause) in [
         (at(plain(), 0.0, 2.0, 32618), "differ in coordinate system: EPSG:32617 and EPSG:32618"),
-        (no_keys, "differ in coordinate system: EPSG:32617 and none"),
+        (no_keys, "differ in coordinate system: EPSG:32617 and none; assign b.tif its system"),
         (scaled(10.0, 10.0), "differ in cell size or direction: 30 by -30 and 10 by -10"),
         (scaled(30.0, 30.5), "differ in cell size or direction: 30 by -30 and 30 by -30.5"),
         (at(plain(), 0.25, 2.5, UTM), "differ in alignment: their cells are offset by 0.25 of a"),
@@ -284,7 +346,7 @@ fn tiles_that_do_not_fit_together_are_an_error_that_names_both() {
     assert_eq!(
         message(open(&overlapping, &ground("1"))),
         "tiles: two tiles overlap with different values: b.tif holds 1 at its cell 1,1, and c.tif \
-         holds 2 at its cell 0,0"
+         holds 2 at its cell 0,0; if one is an output, move it out of the folder"
     );
     let apart = [("a.tif", square(0.0, 0.0, 1)), ("b.tif", square(3e5, 1e6, 1))];
     assert_says(message(open(&apart, &ground("1"))), "the tiles reach from a.tif to b.tif");

@@ -166,7 +166,8 @@ def _links(moves: Moves, seam: list[list[tuple[Rims, NDArray[Any]]]]) -> Integer
 
 def _window(parts: _native.Parts, top: int, left: int, shape: tuple[int, ...]) -> NDArray[np.int32]:
     out = np.empty(shape, np.int32)
-    parts.fill_window(top, left, out)
+    if out.size:
+        parts.fill_window(top, left, out)
     return out
 
 

@@ -11,6 +11,7 @@ The answers are those of `Terrain`, numbers included, whatever the chunks and th
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate, product
@@ -50,6 +51,14 @@ from ._ranking import Table
 __all__ = ["region_table", "regions"]
 
 _Key = tuple[str | int, ...]
+
+_REWORDINGS = {
+    r"^range_for_gap\(\):": "gap_width:",
+    r"range_for_gap\((.*?)\)": r"gap_width=\1",
+    r'with reproject="auto"': "first, as with rasterio's WarpedVRT",
+    r" in leapgrid\.read or Terrain": "",
+}
+"""The library's advice about lengths is for a `Terrain`. These patterns fit it to this module."""
 
 
 def regions(
@@ -139,8 +148,11 @@ class _Map:
         if gap_width is not None and range is not RANGE:
             raise ValueError("give either range or gap_width, not both")
         length = as_length(range) if gap_width is None else as_length(gap_width, "gap_width")
-        cells, span, warnings = self._corner.reach(length, gap_width is not None, metric)
-        warn(warnings)
+        try:
+            cells, span, warnings = self._corner.reach(length, gap_width is not None, metric)
+        except ValueError as error:
+            raise ValueError(_reworded(str(error))) from None
+        warn(map(_reworded, warnings))
         return _blocks.Moves(cells, metric, min(span, max(self.ground.shape)))
 
     def with_coordinates(self, labels: Any) -> Any:
@@ -195,11 +207,17 @@ class _Graph:
         return da.Array(graph, name, chunks, meta=np.empty((0,) * len(chunks), dtype))
 
 
-def _as_lazy(values: Any, name: str, shape: Frame | None) -> Any:
+def _reworded(message: str) -> str:
+    for pattern, replacement in _REWORDINGS.items():
+        message = re.sub(pattern, replacement, message)
+    return message
+
+
+def _as_lazy(values: Any, name: str, frame: Frame | None) -> Any:
     """A 2-D Dask array. A DataArray's NaN is masked."""
     masks_nan = is_labelled(values)
     if masks_nan:
-        array = in_terrain_order(values, name, shape)
+        array = in_terrain_order(values, name, frame)
         values = array.data if array.chunks else array.chunk("auto").data
     elif not isinstance(values, da.Array):
         values = np.asanyarray(values)
@@ -209,8 +227,8 @@ def _as_lazy(values: Any, name: str, shape: Frame | None) -> Any:
         raise ValueError(f"the chunks of {name} have unknown sizes; call its compute_chunk_sizes()")
     if values.ndim != 2 or values.size == 0:
         raise ValueError(f"{name} must have rows and columns, but its shape is {values.shape}")
-    if shape is not None and values.shape != shape:
-        raise ValueError(f"{name} has shape {values.shape}, but the map's is {shape}")
+    if frame is not None and values.shape != frame:
+        raise ValueError(f"{name} has shape {values.shape}, but the map's is {frame}")
     cells = da.asanyarray(values)
     if masks_nan and cells.dtype.kind == "f":
         return da.ma.masked_where(da.isnan(cells), cells)

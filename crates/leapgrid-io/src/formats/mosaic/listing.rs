@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use leapgrid::memory;
 
+use super::tile::name_of;
 use crate::files::Files;
 use crate::formats::format::Format;
 use crate::formats::sidecars::{with_suffix, world_file};
@@ -19,8 +20,12 @@ use crate::{Error, Result, Warning, WarningKind};
 const FORMATS: [Format; 4] = [Format::GeoTiff, Format::EsriAscii, Format::Png, Format::Pnm];
 
 /// The endings of files that may hold a tile: rasters, archives and unfinished downloads.
-const MAY_HOLD_TILE: &str =
-    "tif tiff asc bil flt grd hgt img jp2 nc 7z gz tar zip crdownload download part";
+const MAY_HOLD_TILE: &str = "tif tiff asc bil flt grd h5 hdf hgt img jp2 nc \
+    7z bz2 gz rar tar tgz xz zip zst crdownload download part partial tmp";
+
+/// How many levels of inner folders are searched. Any below those are taken to hold tiles, which
+/// also ends a loop of links.
+const DEEPEST: usize = 5;
 
 /// A name in a folder.
 struct Entry {
@@ -69,9 +74,11 @@ pub(super) fn tiles(
 fn visible_entries(files: &dyn Files, folder: &Path) -> Result<Vec<Entry>> {
     let names = files.list(folder)?.into_iter();
     let visible = names.filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
-    Ok(memory::collect(
-        visible.map(|(name, is_folder)| Entry { path: folder.join(name), is_folder }),
-    )?)
+    Ok(memory::collect(visible.map(|(name, _)| {
+        let path = folder.join(name);
+        // Unlike the listing, this follows links.
+        Entry { is_folder: files.locate(&path).is_folder(), path }
+    }))?)
 }
 
 fn is_tile(files: &dyn Files, Entry { path, is_folder }: &Entry, format: Format) -> bool {
@@ -104,19 +111,35 @@ fn left_out(
         let both = std::iter::successors(path.file_stem(), |&stem| Path::new(stem).file_stem());
         both.take(2).any(|stem| stems.contains(stem))
     };
-    let may_hold_tiles = |Entry { path, is_folder }: &&Entry| match is_folder {
-        true => visible_entries(files, path)
-            .is_ok_and(|inner| inner.iter().any(|entry| is_tile(files, entry, format))),
-        false => {
-            let ending = extension(Some(path));
-            MAY_HOLD_TILE.split(' ').any(|each| each == ending) && !is_named_after_tile(path)
-        }
+    let may_hold_tile = |entry: &Entry| {
+        let ending = extension(Some(&entry.path));
+        is_tile(files, entry, format)
+            || MAY_HOLD_TILE.split(' ').any(|each| each == ending)
+                && !is_named_after_tile(&entry.path)
     };
-    let names = others.iter().filter(may_hold_tiles).filter_map(|entry| entry.path.file_name());
+    let suspects = others.iter().filter(|entry| holds(files, entry, DEEPEST, &may_hold_tile));
+    let names = suspects.filter_map(|entry| entry.path.file_name());
     let names = listing(names.map(OsStr::to_string_lossy));
+    // The tile is named since it may be a stray output, which then hides those of a later format.
     let message = format!(
-        "only each {format} in the folder itself is a tile, and these may hold others that are \
-         not read: {names}"
+        "only each {format} in the folder itself is a tile, such as {}, and these may hold others \
+         that are not read: {names}",
+        name_of(&tiles[0])
     );
     (!names.is_empty()).then(|| Warning::new(WarningKind::Unused, message))
+}
+
+/// Whether `entry` is a wanted file, or a folder that holds one or has more than `levels` levels.
+fn holds(
+    files: &dyn Files,
+    entry: &Entry,
+    levels: usize,
+    is_wanted: &dyn Fn(&Entry) -> bool,
+) -> bool {
+    if !entry.is_folder {
+        return is_wanted(entry);
+    }
+    levels == 0
+        || visible_entries(files, &entry.path)
+            .is_ok_and(|inner| inner.iter().any(|each| holds(files, each, levels - 1, is_wanted)))
 }

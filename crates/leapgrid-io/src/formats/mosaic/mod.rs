@@ -8,6 +8,7 @@ mod common_type;
 mod listing;
 mod overlap;
 mod read;
+mod strips;
 mod survey;
 mod tile;
 

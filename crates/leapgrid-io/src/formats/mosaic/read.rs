@@ -8,12 +8,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use fearless_simd::Level;
-use leapgrid::{Watch, memory};
+use leapgrid::Watch;
 
-use super::blocks::{Block, Window, intersection, partition};
+use super::blocks::Window;
 use super::common_type::common_type;
 use super::listing;
 use super::overlap::{Conflict, Overlap};
+use super::strips::{Strip, plan};
 use super::survey::{Survey, survey};
 use super::tile::{DecodeFile, Tile};
 use crate::files::Files;
@@ -25,9 +26,6 @@ use crate::formats::sink::{AnyRaster, Decoded, DynSink, Emit, Piece, Raster, Row
 use crate::formats::source::Source;
 use crate::{Error, Result};
 
-/// A strip of the mosaic is this many of a tile's own. One of those is decoded twice where the two
-/// do not line up, so this bounds the waste, and yet leaves strips for many threads.
-const TILE_STRIPS: usize = 4;
 /// The widest piece of a hole.
 const HOLE_COLS: usize = 1 << 14;
 
@@ -60,26 +58,21 @@ pub(crate) fn read(
         .tiles
         .iter()
         .all(|tile| (tile.sample_type, tile.nodata) == (first.sample_type, first.nodata));
+    let (strip_rows, coverage) = plan(&survey)?;
     let mosaic = Mosaic {
         folder,
         survey: &survey,
         nodata: first.nodata.filter(|_| are_alike),
         masks_nodata: !are_alike,
-        strip_rows: strip_rows(&survey.tiles),
+        strip_rows,
         decode,
         watch,
     };
     watch.stage(survey.rows as u64 * survey.cols as u64);
     with_sample_type!(sample_type, T => mosaic.hand_over::<T>(sink)?);
-    let mut metadata = survey.metadata;
+    let mut metadata = Decoded { mosaic: Some(coverage), ..survey.metadata };
     metadata.warnings.extend(left_out.into_iter().chain(widened));
     Ok(metadata)
-}
-
-/// No more than the tallest tile, so that strips line up with small tiles of one size.
-fn strip_rows(tiles: &[Tile]) -> usize {
-    let wanted = tiles.iter().map(|tile| tile.window.rows.len().min(TILE_STRIPS * tile.strip_rows));
-    wanted.max().expect("a mosaic has a tile")
 }
 
 struct Mosaic<'a> {
@@ -92,44 +85,6 @@ struct Mosaic<'a> {
     strip_rows: usize,
     decode: &'a DecodeFile<'a>,
     watch: &'a Watch,
-}
-
-/// Some rows of the mosaic, cut into blocks.
-struct Strip<'a> {
-    rows: Range<usize>,
-    /// The tiles that cross it, from left to right. Blocks refer to them by index.
-    tiles: Vec<&'a Tile>,
-    blocks: Vec<Block>,
-    /// For each tile, the indices of its blocks in reading order.
-    blocks_of: Vec<Vec<usize>>,
-}
-
-impl<'a> Strip<'a> {
-    fn new(survey: &'a Survey, rows: Range<usize>) -> Result<Self> {
-        let crosses = |tile: &&Tile| !intersection(&tile.window.rows, &rows).is_empty();
-        let tiles = memory::collect(survey.tiles.iter().filter(crosses))?;
-        let windows = memory::collect(tiles.iter().map(|tile| &tile.window))?;
-        let blocks = partition(&Window { rows: rows.clone(), cols: 0..survey.cols }, &windows)?;
-        let mut blocks_of = memory::collect(tiles.iter().map(|_| Vec::new()))?;
-        for (index, block) in blocks.iter().enumerate() {
-            block.tiles.iter().try_for_each(|&tile| memory::push(&mut blocks_of[tile], index))?;
-        }
-        Ok(Self { rows, tiles, blocks, blocks_of })
-    }
-
-    /// The blocks of `tile` that `window` meets, each with the cells that the two share.
-    fn parts(&self, tile: usize, window: Window) -> impl Iterator<Item = (usize, Window)> {
-        let own = &self.blocks_of[tile];
-        let rows_of = |index: usize| &self.blocks[index].window.rows;
-        let first = own.partition_point(|&index| rows_of(index).end <= window.rows.start);
-        let end = own.partition_point(|&index| rows_of(index).start < window.rows.end);
-        own[first..end].iter().filter_map(move |&index| {
-            let block = &self.blocks[index].window;
-            let rows = intersection(&block.rows, &window.rows);
-            let cols = intersection(&block.cols, &window.cols);
-            (!cols.is_empty()).then_some((index, Window { rows, cols }))
-        })
-    }
 }
 
 impl Mosaic<'_> {
@@ -204,7 +159,9 @@ impl Mosaic<'_> {
                 format!("{} holds {} at its cell {cell}", tile.name(), value.label())
             });
         let message = format!("two tiles overlap with different values: {first}, and {second}");
-        Error::invalid(message).in_file(self.folder.display())
+        Error::invalid(message)
+            .noted("if one is an output, move it out of the folder")
+            .in_file(self.folder.display())
     }
 }
 

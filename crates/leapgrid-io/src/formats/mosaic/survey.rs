@@ -16,6 +16,9 @@ use crate::geo::{Frame, GRID_TOLERANCE, Georef, Transform};
 use crate::wording::{Dialect, excerpt, rounded};
 use crate::{Error, Result};
 
+/// Tiles are joined across 180° if the map then has at most this share of its width.
+const MUCH_NARROWER: f64 = 2.0 / 3.0;
+
 /// The tiles of a folder, placed on their common grid.
 pub(super) struct Survey {
     pub rows: usize,
@@ -103,6 +106,9 @@ pub(super) fn survey(paths: &[PathBuf], decode: &DecodeFile<'_>) -> Result<Surve
         paths.par_iter().map(|path| Opened::new(path, decode)?.place(&first)).collect();
     // The fault that is reported is that of the first tile by name, whatever the threads did.
     let mut placed = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+    if first.metadata.georef.is_in_degrees() && !first.frame.transform.is_rotated() {
+        join_across_antimeridian(&mut placed)?;
+    }
     let (rows, cols) = move_to_origin(&mut placed)?;
 
     let mut georef = first.metadata.georef;
@@ -149,8 +155,17 @@ impl<'a> Opened<'a> {
         let differ_in_grid = |how| differ(how).noted("put them on one grid with gdalwarp");
         let systems = [first, &self].map(|tile| &tile.metadata.georef);
         if !systems[0].has_system_of(systems[1]) {
-            let [first, second] = systems.map(system_name);
-            return Err(differ_in_grid(format!("coordinate system: {first} and {second}")));
+            let [first_name, second_name] = systems.map(system_name);
+            let how = format!("coordinate system: {first_name} and {second_name}");
+            let has_none =
+                |tile: &&Opened<'_>| matches!(tile.metadata.georef.known_crs(), Ok(None));
+            return Err(match [first, &self].into_iter().find(has_none) {
+                Some(tile) => differ(how).noted(&format!(
+                    "assign {} its system with gdal_edit -a_srs, or add its .prj",
+                    name_of(tile.path)
+                )),
+                None => differ_in_grid(how),
+            });
         }
         if self.header.colours != first.header.colours {
             return Err(differ("their palettes or depths, so that values are not alike".into()));
@@ -206,6 +221,49 @@ fn cell_shape(transform: Transform) -> String {
 /// The tile for which `key` is least.
 fn least(placed: &[Placed], key: impl Fn(&Placed) -> f64) -> &Placed {
     placed.iter().min_by(|a, b| key(a).total_cmp(&key(b))).expect("a mosaic has a tile")
+}
+
+/// Moves the tiles west of the widest gap in longitude a whole turn east, if the map is then much
+/// narrower. So 179° to 180° and -180° to -179° become 179° to 181°.
+fn join_across_antimeridian(placed: &mut [Placed]) -> Result<()> {
+    let longitudes = |each: &Placed| {
+        let cols = each.tile.window.cols.len() as f64;
+        let [start, end] = [0.0, cols].map(|col| each.transform.apply(col, 0.0).0);
+        start.min(end)..start.max(end)
+    };
+    let mut spans = memory::collect(placed.iter().map(longitudes))?;
+    spans.sort_by(|a, b| a.start.total_cmp(&b.start));
+    let mut east = spans[0].end;
+    let mut gap = east..east;
+    for span in &spans {
+        if span.start - east > gap.end - gap.start {
+            gap = east..span.start;
+        }
+        east = east.max(span.end);
+    }
+    let west = spans[0].start;
+    let joined_width = east.max(gap.start + 360.0) - gap.end.min(west + 360.0);
+    if gap.is_empty() || joined_width > MUCH_NARROWER * (east - west) {
+        return Ok(());
+    }
+
+    let turn_cols = 360.0 / placed[0].transform.coefficients()[1];
+    if (turn_cols - turn_cols.round()).abs() > GRID_TOLERANCE {
+        let [first, last] =
+            [1.0, -1.0].map(|sign| least(placed, |each| sign * longitudes(each).start).tile.name());
+        return Err(Error::invalid(format!(
+            "{first} and {last} lie on either side of 180°, and cannot be joined there, since \
+             360° is not a whole number of their cells; put them on one grid with gdalwarp, in a \
+             projected system"
+        )));
+    }
+    for each in placed.iter_mut().filter(|each| longitudes(each).start < gap.end) {
+        let mut coefficients = each.transform.coefficients();
+        coefficients[0] += 360.0;
+        each.transform = Transform::new(coefficients).expect("the cells keep their area");
+        each.corner[1] += turn_cols.round();
+    }
+    Ok(())
 }
 
 /// Gives each tile its window in the least rectangle that holds them all, and returns that size.
