@@ -20,7 +20,7 @@ async function timeEvent({ selector, value, key }) {
     target.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey: true }));
   } else {
     target.value = value;
-    target.dispatchEvent(new Event("input"));
+    for (const type of ["input", "change"]) target.dispatchEvent(new Event(type));
   }
   (await caughtUp).disconnect();
   await frame();
@@ -45,32 +45,39 @@ async function check(user, cwd) {
   assert.deepEqual(JSON.parse(await user.download("Answer (JSON)")), answer);
 }
 
-/** The range slider, through each of its stops from 1.5 to 64. */
-async function slide(user) {
+/** The time that each value of an input takes. */
+async function enter(user, selector, values) {
   const times = [];
-  for (let value = 1; value < 20; value++) {
-    times.push(await user.page.evaluate(timeEvent, { selector: '[type="range"]', value }));
-  }
+  for (const value of values) times.push(await user.page.evaluate(timeEvent, { selector, value }));
   return times;
 }
 
+const SLIDER = '[type="range"][aria-label="Range"]';
 const site = await serve();
 const rows = [];
 try {
-  for (const [name, from, to] of [
-    ["8room_000", "1,1", "510,510"],
-    ["maze512-8-0", "1,1", "510,510"],
-  ]) {
+  const slides = { route: [], check: [], field: [], regions: [] };
+  const typed = [];
+  for (const name of ["8room_000", "maze512-8-0"]) {
     const user = await site.visit();
     await user.open(join(maps, `movingai/${name}.map`));
-    for (const question of ["route", "field", "regions"]) {
+    await user.choose("Question", "route");
+    await user.type("from", "1,1");
+    await user.type("to", "510,510");
+    const last = Number(await user.page.getAttribute(SLIDER, "max"));
+    const stops = Array.from({ length: last }, (_, stop) => stop + 1);
+    for (const [question, times] of Object.entries(slides)) {
       await user.choose("Question", question);
-      if (question === "route") await user.type("from", from).then(() => user.type("to", to));
-      rows.push(row(`${name}: the slider of \`${question}\``, await slide(user)));
+      times.push(...(await enter(user, SLIDER, stops)));
       await check(user, join(maps, "movingai"));
+      typed.push(...(await enter(user, "#option-range", [32, 48, 64])));
     }
     await user.leave();
   }
+  for (const [question, times] of Object.entries(slides)) {
+    rows.push(row(`512×512: the range slider of \`${question}\`, from 1.5 to 20`, times));
+  }
+  rows.push(row("512×512: a typed range of 32, 48 or 64", typed));
 
   const user = await site.visit();
   const path = join(maps, "landcover/landcover2015.tif");

@@ -4,7 +4,7 @@ import { ask, change } from "../state/project";
 import { has, withOnly } from "../state/settings";
 import { optionLabel } from "./words";
 
-const RANGES = [1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 10, 12, 16, 20, 25, 32, 48, 64];
+const RANGES = [1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10, 12, 14, 16, 20];
 const WHOLE_CELLS = Array.from({ length: 17 }, (_, cells) => cells);
 const ROUND_NUMBERS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
 
