@@ -30,7 +30,7 @@ mod walls;
 /// Runs one part of the benchmark, and gives its table.
 type Section = fn() -> String;
 
-const SECTIONS: [(&str, Section); 33] = [
+const SECTIONS: [(&str, Section); 35] = [
     ("ranges", ranges::dense),
     ("text", ranges::text),
     ("sparse", ranges::sparse),
@@ -61,6 +61,8 @@ const SECTIONS: [(&str, Section); 33] = [
     ("cost-batches", cost_routes::batches),
     ("cost-short-query", cost_routes::short_query),
     ("rank", ranks::importance),
+    ("rank-totals", ranks::totals),
+    ("rank-removals", ranks::removals),
     ("rank-threads", ranks::threads),
     ("gains", restoration::gains),
     ("hard-cases", hard_cases::full_searches),
