@@ -60,6 +60,22 @@ class User {
     await this.settled();
   }
 
+  /** Gives something that the map holds a part to play, from its menu. */
+  async use(thing, role) {
+    await this.press(`Use ${thing} as`);
+    await this.page.getByRole("menuitem", { name: role, exact: true }).click();
+    await this.settled();
+  }
+
+  /** Opens the page again in another tab of the same browser. */
+  async anotherTab() {
+    const other = new User(await this.page.context().newPage());
+    other.faults = this.faults;
+    await other.page.goto(this.page.url());
+    await other.settled();
+    return other;
+  }
+
   /** Types the value of an option, wherever in the form it is. */
   async type(option, text) {
     const input = this.page.locator(`#option-${option}`);

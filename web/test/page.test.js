@@ -1,8 +1,8 @@
 // Real tasks in the built page. Answers are held to the command's.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { split } from "shlex";
 import { examples, leapgrid, root, scratch, seeded } from "../../js/test/support.js";
@@ -52,6 +52,18 @@ async function agreesWithItsCommand(user, cwd) {
   assert.deepEqual([answer].flat()[0], first);
   return first;
 }
+
+/** Writes files, given as their paths and contents, and returns the folder that holds them. */
+function folderWith(files) {
+  const folder = scratch();
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+const mapOf = (user) => user.page.getByRole("combobox", { name: "Map file" }).inputValue();
 
 /** The colour that the map has at a cell. */
 async function colourAt(user, cell, size) {
@@ -132,8 +144,8 @@ task(
     assert.match(await user.text(".notice"), /solid is wall/);
     await user.press("pit is gap");
     await user.choose("Question", "check");
-    await user.choose("Use Gem as", "all");
-    await user.choose("Use Grate as", "wall");
+    await user.use("Gem", "Items");
+    await user.use("Grate", "Wall");
     const flags = `check crypt.tmx --wall tile:solid --gap tile:pit --wall object:Grate
     --from object:Start --to object:Exit --all object:Gem`;
     assert.equal((await agrees(user, flags)).ok, false);
@@ -234,7 +246,7 @@ task("an ecologist ranks forest with a road as a wall, and downloads the results
   await user.drop({ "habitat.tif": example("habitat.tif") });
   await user.press("1 is ground");
   await user.drop({ "bypass.geojson": example("bypass.geojson") });
-  await user.choose("Use bypass.geojson as", "wall");
+  await user.use("bypass.geojson", "Wall");
   await user.choose("Question", "rank");
   assert.match(await user.text(".answer"), /still needs:\s+Dispersal/);
   await user.type("dispersal", "300m");
@@ -295,6 +307,153 @@ task("a folder opens its job, whose questions keep what they expect", async (use
   assert.equal(leapgrid(["run", "-"], { input: (await user.forCi()).job }).status, 0);
 });
 
+task("a loose file replaces its namesake in a folder, whose Cargo.toml is no job", async (user) => {
+  const cwd = folderWith({
+    "game/Cargo.toml": '[package]\nname = "game"\n',
+    "game/levels/crypt.tmx": example("crypt.tmx"),
+    "game/levels/crypt.tsx": example("crypt.tsx"),
+  });
+  await user.open(join(cwd, "game"), "Open a folder");
+  assert.match(await user.text(".notice"), /^A first guess/);
+  await user.press("pit is gap");
+  await user.choose("Question", "regions");
+  const before = await agreesWithItsCommand(user, cwd);
+  await user.press("Command or job…");
+  await user.page.waitForSelector("dialog[open]");
+  assert.equal(await user.text(".where"), "Run them in the folder that holds game.");
+  await user.press("Close");
+
+  const edited = String(example("crypt.tsx")).replace(/("pit".*)"true"/, '$1"false"');
+  writeFileSync(join(cwd, "game/levels/crypt.tsx"), edited);
+  await user.drop({ "crypt.tsx": edited });
+  assert.equal(await user.text(".notice p"), "Replaced game/levels/crypt.tsx.");
+  const after = await agreesWithItsCommand(user, cwd);
+  assert.notDeepEqual(after, before);
+  await user.drop({ "crypt.tmx": example("crypt.tmx") });
+  assert.equal(await user.text(".notice p"), "Replaced game/levels/crypt.tmx.");
+  assert.equal(await user.page.locator("#entries").count(), 0);
+  assert.deepEqual(await agreesWithItsCommand(user, cwd), after);
+});
+
+task("a folder brings a map's sidecars, and nothing else", async (user) => {
+  const cwd = folderWith({
+    "study/land.pbm": "P1 3 1\n0 1 0\n",
+    "study/land.pbmw": "25\n0\n0\n-25\n1000\n2000\n",
+    "study/theme.ogg": "",
+  });
+  await user.open(join(cwd, "study"), "Open a folder");
+  await user.choose("Question", "route");
+  await user.type("from", "xy:1000,2000");
+  await user.type("to", "xy:1050,2000");
+  await user.type("range", "2");
+  await agreesWithItsCommand(user, cwd);
+  assert.equal(await user.text(".map summary .badge"), "2");
+});
+
+task("a contest's command runs on the file that is offered with it", async (user) => {
+  await user.choose("Example", "The swamp problem");
+  await user.press("Command or job…");
+  const started = user.page.waitForEvent("download");
+  await user.page.waitForSelector("dialog[open]");
+  await user.press("swamp-1.txt");
+  const [file, cwd] = [await started, scratch()];
+  await file.saveAs(join(cwd, file.suggestedFilename()));
+  await user.press("Close");
+  await agreesWithItsCommand(user, cwd);
+});
+
+task("a menu waits for Enter, and a removal keeps the focus", async (user) => {
+  const { page } = user;
+  const focused = () => page.evaluate(() => document.activeElement.ariaLabel);
+  const chips = page.getByRole("button", { name: /^Stop using Grate/ });
+  await page.getByRole("button", { name: "Use Grate as" }).press("Enter");
+  await page.getByRole("menu").waitFor();
+  for (const key of ["ArrowDown", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
+  assert.equal(await chips.count(), 0);
+  await page.keyboard.press("Enter");
+  await user.settled();
+  assert.deepEqual(await chips.allInnerTexts(), ["Wall"]);
+  assert.equal(await focused(), "Use Grate as");
+
+  await page.getByRole("button", { name: "Remove object:Gem from Items" }).press("Enter");
+  await user.settled();
+  assert.equal(await focused(), "Items");
+});
+
+task("the work that is saved is all from the tab that changed last", async (user) => {
+  await user.open(join(examples, "level.txt"));
+  const other = await user.anotherTab();
+  await other.drop({ "level.txt": "..~..\n" });
+  await user.page.bringToFront();
+  await user.type("range", "2");
+  await agrees(await user.anotherTab(), "regions level.txt --range 2");
+});
+
+task("what a dropped file holds decides whether it is opened", async (user) => {
+  await user.drop({ "crypt.tsx": example("crypt.tsx") });
+  await user.drop({ "crypt.tmx": example("crypt.tmx") });
+  assert.match(await user.text(".notice"), /solid is wall/);
+
+  const size = { width: 2, height: 1, tilewidth: 8, tileheight: 8 };
+  const layers = [{ type: "tilelayer", name: "Walls", ...size, data: [0, 0] }];
+  const level = { type: "map", orientation: "orthogonal", ...size, layers, tilesets: [] };
+  await user.drop({ "hall.json": JSON.stringify(level) });
+  assert.equal(await mapOf(user), "hall.json");
+
+  await user.choose("Example", "A habitat study");
+  await user.drop({ "road.geojson": example("bypass.geojson") });
+  assert.match(await user.text(".notice"), /^Added road.geojson/);
+  await user.drop({ "cut.geojson": example("bypass.geojson").subarray(0, 90) });
+  assert.match(await user.text(".notice.error"), /cut.geojson: .*cut short/);
+  assert.equal(await mapOf(user), "habitat.tif");
+});
+
+task("a job that is dropped again replaces its questions", async (user) => {
+  await user.open(["levels.toml", "crypt.tmx", "crypt.tsx"].map((name) => join(examples, name)));
+  const questions = () => user.page.locator("#entries option").allInnerTexts();
+  const before = await questions();
+  await user.drop({ "levels.toml": example("levels.toml") });
+  assert.deepEqual(await questions(), before);
+  assert.ok(before.length > 1);
+});
+
+task("a tool that changes the question says so, and drops what its job said", async (user) => {
+  const job = `map = "level.txt"\n[[ask]]\nquestion = "info"
+[[ask]] # Ranking\nquestion = "rank"\ndispersal = 2\nexpect = "fail"\n`;
+  await user.drop({ "job.toml": job, "level.txt": example("level.txt") });
+  await user.page.selectOption("#entries", "1");
+  await user.press("Start");
+  await user.stroke(
+    [
+      [1, 1],
+      [2, 3],
+    ],
+    LEVEL,
+  );
+  assert.match(await user.text(".notice"), /now asks for the best route/);
+  assert.equal(await user.text("#entries :checked"), "2. level.txt: route");
+  await user.type("to", "H");
+  assert.doesNotMatch((await user.forCi()).job, /expect/);
+});
+
+task("a long command gives way to the job, and a long table says so", async (user) => {
+  await user.choose("Example", "A habitat study");
+  await user.choose("Question", "gaps");
+  assert.match(await user.text(".report"), /patch b\s+distance m\s.*Scroll the table to see/s);
+  await user.press("Paint");
+  await user.stroke(
+    [
+      [10, 10],
+      [60, 90],
+    ],
+    HABITAT,
+  );
+  await user.press("Command or job…");
+  await user.page.waitForSelector("dialog[open]");
+  assert.match(await user.text("dialog summary"), /\d+ lines, so the job file/);
+  assert.equal(await user.page.locator(".copyable:visible").count(), 1);
+});
+
 task("a bad file gives the library's message, and the page stays as it was", async (user) => {
   await user.open(join(examples, "habitat.tif"));
   await user.type("range", "90m");
@@ -326,7 +485,8 @@ task("a bad file gives the library's message, and the page stays as it was", asy
   assert.deepEqual(await answerOf(user), before);
 
   await user.open(join(root, "tests/gdal/systems/nad27.gpkg"));
-  await user.choose("Use nad27.gpkg as", "wall");
+  assert.match(await user.text(".notice.error"), /nad27.gpkg: .*ogr2ogr/);
+  await user.use("nad27.gpkg", "Wall");
   assert.match(await user.text(".message.error"), /nad27.gpkg: .*ogr2ogr/);
   await user.press("Stop using nad27.gpkg as Wall");
   await user.type("range", "far");
@@ -341,9 +501,9 @@ task("names from files stay text", async (user) => {
   const level = String(example("crypt.tmx")).replaceAll('"Gem"', '"&lt;b id=planted&gt;&amp;lt;"');
   await user.drop({ [`${markup}.tmx`]: level, "crypt.tsx": example("crypt.tsx") });
   await user.choose("Question", "check");
-  await user.choose(`Use ${markup} as`, "all");
+  await user.use(markup, "Items");
   await user.press("pit is wall");
-  await user.choose("Use Gate as", "wall");
+  await user.use("Gate", "Wall");
   assert.ok((await user.text(".report")).includes(`${markup} at 2,25`));
   assert.deepEqual(split((await user.forCi()).command).slice(1, 3), ["check", `${markup}.tmx`]);
   assert.match(String(await user.download("Picture (SVG)")), /&lt;b id=planted&gt;&amp;lt;/);
@@ -392,6 +552,8 @@ task(
     await user.settled();
     assert.equal(await user.page.inputValue("#option-from"), "object:Start");
     assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 360);
+    await user.page.getByRole("link", { name: "Licences" }).focus();
+    assert.equal((await user.page.locator(".viewport").boundingBox()).y, 0);
   },
   { viewport: { width: 360, height: 700 } },
 );

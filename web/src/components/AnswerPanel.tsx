@@ -46,6 +46,7 @@ function Fault({ error: { message, option, missingFile } }: { error: LeapgridErr
 
 function Needs() {
   const options = question.value && ask.value ? lacking(question.value, ask.value.settings) : [];
+  if (options.length === 0) return <p class="message">Working…</p>;
   const begin = (name: string) => {
     if (name === "from" || name === "to" || name === "guard") {
       tool.value = name;

@@ -4,10 +4,9 @@ import { isUpToDate } from "../state/answers";
 import { fromDrop } from "../state/choosing";
 import { EXAMPLES } from "../state/examples";
 import { errands, hasOwnFiles, openFiles, show } from "../state/opening";
-import { notice, undo, work } from "../state/project";
+import { undo, work } from "../state/project";
 import { AnswerPanel } from "./AnswerPanel";
 import { FileButton } from "./FileButton";
-import { IconButton } from "./Icon";
 import { MapPanel } from "./MapPanel";
 import { QuestionPanel } from "./QuestionPanel";
 import { Stage } from "./Stage";
@@ -39,20 +38,6 @@ function Header() {
       <FileButton label="Open files" class="primary" onChoose={openFiles} />
       <FileButton label="Open a folder" isForFolder onChoose={openFiles} />
     </header>
-  );
-}
-
-function Notice() {
-  if (!notice.value) return null;
-  const { text, isError } = notice.value;
-  const dismiss = () => {
-    notice.value = undefined;
-  };
-  return (
-    <div class={isError ? "notice error" : "notice"} role={isError ? "alert" : "status"}>
-      <p>{text}</p>
-      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
-    </div>
   );
 }
 
@@ -91,13 +76,17 @@ export function App() {
   return (
     <>
       <Header />
-      <Notice />
       <main aria-busy={!isUpToDate.value || errands.value > 0}>
         <QuestionPanel />
         <Stage />
         <div class="side">
           <AnswerPanel />
           <MapPanel />
+          <footer>
+            <a href="licences.txt" target="_blank" rel="noopener">
+              Licences
+            </a>
+          </footer>
         </div>
       </main>
       <DropZone />

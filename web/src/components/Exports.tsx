@@ -15,11 +15,15 @@ import {
 } from "../state/downloads";
 import { jobOf } from "../state/jobs";
 import { errand } from "../state/opening";
+import { baseName } from "../state/paths";
 import * as project from "../state/project";
 import { commandOf, withOnly } from "../state/settings";
 import { IconButton } from "./Icon";
 import { isTable } from "./Report";
 import { sentence } from "./words";
+
+/** A command of more lines than this, as paint makes, is folded away in favour of the job. */
+const MOST_COMMAND_LINES = 10;
 
 interface DialogProps {
   title: string;
@@ -72,6 +76,47 @@ function Copyable({
         </span>
       </div>
     </>
+  );
+}
+
+/** Says where a command about `map` is run, and offers the files if they are an example's. */
+function Where({ map }: { map: string }) {
+  const [first] = map.split("/");
+  const files = project.work.value.example ? [...project.files.value] : [];
+  return (
+    <p class="help where">
+      Run them in{" "}
+      {first === ".." ? (
+        "the folder of your job"
+      ) : (
+        <>
+          the folder that holds <code>{first}</code>
+        </>
+      )}
+      .{files.length > 0 && " Download this example's files:"}
+      {files.map(([name, content]) => (
+        <button key={name} type="button" class="link" onClick={() => save(baseName(name), content)}>
+          {name}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+function Command({ text }: { text: string }) {
+  const lines = text.split("\n").length;
+  const command = (
+    <>
+      <p class="help">It exits with 1 if the answer is a failure.</p>
+      <Copyable title="command" text={text} />
+    </>
+  );
+  if (lines <= MOST_COMMAND_LINES) return command;
+  return (
+    <details>
+      <summary>The command has {lines} lines, so the job file below is easier to use</summary>
+      {command}
+    </details>
   );
 }
 
@@ -171,14 +216,12 @@ export function Exports() {
       )}
       {job.value && (
         <Dialog title="The same question, outside the page" onClose={closeJob}>
+          <Where map={ask.map} />
           <h3>As a command</h3>
-          <p class="help">
-            Run it in the folder of your files. It exits with 1 if the answer is a failure.
-          </p>
-          <Copyable title="command" text={commandOf(ask)} />
+          <Command text={commandOf(ask)} />
           <h3>As a job file</h3>
           <p class="help">
-            Save it in that folder, for <code>leapgrid run</code> in CI. This page opens it too.
+            Save it there, for <code>leapgrid run</code> in CI. This page opens it too.
           </p>
           <Copyable title="job" text={job.value}>
             <button

@@ -78,6 +78,11 @@ function Rows({ option, id, given }: { option: Option; id: string; given: Settin
       old ? all.flatMap((one) => (one === old ? fresh : [one])) : [...all, ...fresh],
     );
   };
+  const remove = (setting: Setting) => {
+    replace(setting, [""]);
+    // The button that had the focus is gone once the rows are drawn again.
+    requestAnimationFrame(() => document.getElementById(id)?.focus());
+  };
   const rows = given.length === 0 || isAdding.value ? [...given, undefined] : given;
   const add = () => {
     isAdding.value = true;
@@ -98,7 +103,7 @@ function Rows({ option, id, given }: { option: Option; id: string; given: Settin
         <IconButton
           icon="close"
           label={`Remove ${setting.slice(1).join(" ")} from ${label}`}
-          onClick={() => replace(setting, [""])}
+          onClick={() => remove(setting)}
         />
       )}
     </div>

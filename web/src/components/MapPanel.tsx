@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { Setting } from "leapgrid/session";
+import { useRef } from "preact/hooks";
 import { info, outcome } from "../state/answers";
 import type { Group, Thing } from "../state/contents";
 import { addFiles, closeOwnFiles, openJob, removeFile } from "../state/opening";
@@ -19,6 +20,7 @@ import {
 import { isKind, KINDS, kindGiven, optionOf, withKind, withOnly } from "../state/settings";
 import { FileButton } from "./FileButton";
 import { Icon, IconButton } from "./Icon";
+import { Menu } from "./Menu";
 import { groups, takesPlace } from "./Suggestions";
 import { compact, optionLabel } from "./words";
 
@@ -84,34 +86,21 @@ function ThingRow({ thing }: { thing: Thing }) {
           type="button"
           class="chip"
           aria-label={`Stop using ${thing.label} as ${roleIn(setting, thing.place)}`}
-          onClick={() => change((all) => all.filter((other) => other !== setting))}
+          onClick={({ currentTarget }) => {
+            currentTarget.closest("li")?.querySelector<HTMLElement>(".menu button")?.focus();
+            change((all) => all.filter((other) => other !== setting));
+          }}
         >
           {roleIn(setting, thing.place)}
           <Icon name="close" />
         </button>
       ))}
       {thing.isTerrain && <KindButtons thing={thing} />}
-      <span class="use">
-        <Icon name="plus" />
-        <select
-          aria-label={`Use ${thing.label} as`}
-          title="Use as…"
-          value=""
-          onChange={({ currentTarget }) => {
-            use(currentTarget.value);
-            currentTarget.value = "";
-          }}
-        >
-          <option value="" disabled>
-            Use as…
-          </option>
-          {roles.map((name) => (
-            <option key={name} value={name}>
-              {optionLabel(name)}
-            </option>
-          ))}
-        </select>
-      </span>
+      <Menu
+        label={`Use ${thing.label} as`}
+        items={roles.map((value) => ({ value, label: optionLabel(value) }))}
+        onChoose={use}
+      />
     </li>
   );
 }
@@ -145,9 +134,14 @@ function GroupList({ group: { title, things, isMinor } }: { group: Group }) {
 
 function FileList() {
   const names = [...files.value.keys()].sort();
+  const summary = useRef<HTMLElement>(null);
+  const remove = (name: string) => {
+    summary.current?.focus();
+    removeFile(name);
+  };
   return (
     <details>
-      <summary>
+      <summary ref={summary}>
         Files <span class="badge">{names.length}</span>
       </summary>
       <ul class="things">
@@ -162,7 +156,7 @@ function FileList() {
                 Open this job
               </button>
             )}
-            <IconButton icon="close" label={`Remove ${name}`} onClick={() => removeFile(name)} />
+            <IconButton icon="close" label={`Remove ${name}`} onClick={() => remove(name)} />
           </li>
         ))}
       </ul>

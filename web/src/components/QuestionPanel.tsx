@@ -130,13 +130,7 @@ export function QuestionPanel() {
             class="large"
             aria-label="Question"
             value={question.name}
-            onChange={({ currentTarget }) =>
-              project.changeEntry({
-                question: currentTarget.value,
-                label: undefined,
-                shouldFail: false,
-              })
-            }
+            onChange={({ currentTarget }) => project.changeQuestion(currentTarget.value)}
           >
             {grouped(project.questions.value, ({ task }) => task).map(([task, all]) => (
               <optgroup key={task} label={task}>

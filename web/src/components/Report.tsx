@@ -1,7 +1,9 @@
 // An answer's text, as the command prints it, laid out for a page. Each cell in it leads to the map.
 
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { leadTo } from "../state/camera";
-import { sentence } from "./words";
+import { counted, sentence } from "./words";
 
 function goTo(cell: string): void {
   leadTo(cell.split(",").map(Number) as [number, number]);
@@ -35,29 +37,51 @@ function short(field: string): string {
   return /^\d+\.\d{4,}$/.test(field) ? Number(field).toFixed(3) : field;
 }
 
-function Table({ rows: [header, ...rows] }: { rows: string[][] }) {
+/** The columns to show. One in cells gives its place to its twin in metres, such as `range_m`. */
+function columnsOf(header: string[]): number[] {
+  const inMetres = (name: string) =>
+    header.findIndex((other) => other === `${name}_m` || other === `${name}_m2`);
+  return [...new Set(header.map((name, col) => (inMetres(name) < 0 ? col : inMetres(name))))];
+}
+
+function Table({ rows: [header = [], ...rows] }: { rows: string[][] }) {
+  const columns = columnsOf(header);
+  const box = useRef<HTMLDivElement>(null);
+  const isCut = useSignal(false);
+  useLayoutEffect(() => {
+    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = box.current as HTMLElement;
+    isCut.value = scrollWidth > clientWidth || scrollHeight > clientHeight;
+  });
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div class="scrolls" tabIndex={0}>
-      <table>
-        <thead>
-          <tr>
-            {header?.map((name) => (
-              <th key={name}>{name.replaceAll("_", " ")}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((fields, row) => (
-            <tr key={row}>
-              {fields.map((field, col) => (
-                <td key={col}>{short(field)}</td>
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div ref={box} class="scrolls" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {columns.map((col) => (
+                <th key={col}>{header[col]?.replace(/_m2$/, "_m²").replaceAll("_", " ")}</th>
               ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+          </thead>
+          <tbody>
+            {rows.map((fields, row) => (
+              <tr key={row}>
+                {columns.map((col) => (
+                  <td key={col}>{short(fields[col] ?? "")}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {isCut.value && (
+        <p class="help">
+          Scroll the table to see these {counted(rows.length, "row")} and{" "}
+          {counted(columns.length, "column")}.
+        </p>
+      )}
+    </>
   );
 }
 

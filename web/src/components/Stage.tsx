@@ -4,7 +4,7 @@ import { isWorking, progress, stop } from "../engine/client";
 import { facts, info, outcome, picture } from "../state/answers";
 import { fit, pointed, zoomBy } from "../state/camera";
 import { svgUrl } from "../state/pictures";
-import { ask, change, history, undo } from "../state/project";
+import { ask, change, history, notice, undo } from "../state/project";
 import { isAt, isPaintedCell } from "../state/settings";
 import { chosenPaint, paint, paints, type Tool, tool } from "../state/tools";
 import { Icon, IconButton } from "./Icon";
@@ -85,6 +85,20 @@ function Progress() {
   );
 }
 
+function Notice() {
+  if (!notice.value) return null;
+  const { text, isError } = notice.value;
+  const dismiss = () => {
+    notice.value = undefined;
+  };
+  return (
+    <div class={isError ? "notice error" : "notice"} role={isError ? "alert" : "status"}>
+      <p>{text}</p>
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}
+
 function Status() {
   const cell = pointed.value;
   const isPainted = cell && ask.value?.settings.some((setting) => isAt(setting, "paint", cell));
@@ -131,6 +145,7 @@ export function Stage() {
         )}
         <ClearPaint />
         <Progress />
+        <Notice />
       </div>
       <Status />
       <ul class="legend" aria-label="Legend">

@@ -45,7 +45,7 @@ const HINTS: Record<string, string> = {
   "jump-height": "none",
   "cell-size": "such as 30m",
   reproject: "auto, or EPSG:32633",
-  scenario: "a later map, or value:2=1",
+  scenario: "file:road.geojson=4, or a map",
   weight: "a field, or file:quality.tif",
   paint: "such as file:road.geojson=4",
 };

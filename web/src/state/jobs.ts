@@ -11,6 +11,7 @@ export async function entriesOfJob(files: Files, path: string): Promise<Entry[]>
   const labels = [...text.matchAll(/^\[\[ask]][ \t#]*(.*)/gm)].map((found) => found[1]);
   return asks.map(({ ask, shouldPass }, index) => ({
     ...ask,
+    job: path,
     shouldFail: !shouldPass,
     label: labels.length === asks.length ? labels[index] : undefined,
   }));

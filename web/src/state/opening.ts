@@ -4,20 +4,23 @@ import { signal } from "@preact/signals";
 import type { LeapgridError, Setting } from "leapgrid/session";
 import { call, type Files } from "../engine/client";
 import { Stopped } from "../engine/errors";
-import { askAgain, giveWay, outcome } from "./answers";
+import { askAgain, giveWay, info, outcome } from "./answers";
 import { EXAMPLES, type Example } from "./examples";
 import { entriesOfJob } from "./jobs";
 import * as paths from "./paths";
 import * as project from "./project";
+import { optionOf } from "./settings";
+import { candidates, placedAmong, withoutOtherToml } from "./sorting";
 
-/** Of a folder's files, no more than these are tried as the map. */
-const MOST_TRIES = 10;
 /** That of a map which is made from features, until the user gives one. */
 const FIRST_CELL_SIZE = "100m";
 
 export const hasOwnFiles = signal(false);
 /** How many things that the user asked for are under way. */
 export const errands = signal(0);
+
+/** The user's files that were added to an example. They also serve the next map that is opened. */
+let lent: Files = new Map();
 
 /** Does `work`, and shows its error if it has one. */
 export async function errand(work: () => Promise<void>): Promise<void> {
@@ -69,13 +72,51 @@ async function copied(chosen: Files): Promise<Files> {
   return copies;
 }
 
-async function add(chosen: Files): Promise<void> {
-  await project.setFiles(new Map([...project.files.value, ...(await copied(chosen))]));
+/** Says which of `placed` replace files of `held`, and which are new. */
+function report(held: Files, placed: Files): string {
+  const what = (names: string[]) => (names.length === 1 ? names[0] : `${names.length} files`);
+  const replaced = [...placed.keys()].filter((name) => held.has(name));
+  const added = [...placed.keys()].filter((name) => !held.has(name));
+  const sentences = [];
+  if (replaced.length > 0) sentences.push(`Replaced ${what(replaced)}.`);
+  if (added.length > 0) sentences.push(`Added ${what(added)} to this map's files.`);
+  return sentences.join(" ");
+}
+
+/** Throws the library's message if a vector file cannot be laid on the map that is open. */
+async function tryAsPlace(name: string): Promise<void> {
+  const ask = project.ask.value;
+  if (!ask || !info.value) return;
+  const reading = ask.settings.filter(([one]) => optionOf(project.question.value, one)?.forReading);
+  const settings: Setting[] = [...reading, ["wall", `file:${name}`]];
+  await call(project.filesToRead.value, (engine) =>
+    engine.info({ question: "info", map: ask.map, settings }),
+  ).catch((error: Error) => {
+    if (error instanceof Stopped || error.message.includes(name)) throw error;
+  });
+}
+
+/** Adds files to those that are open, and returns what to say of that. */
+async function add(chosen: Files): Promise<string> {
+  const held = project.files.value;
+  const copies = await copied(chosen);
+  const placed = placedAmong(held, copies);
+  if (project.work.value.example) lent = new Map([...lent, ...copies]);
+  await project.setFiles(new Map([...held, ...placed]));
+  const vectors = [...placed.keys()].filter((name) =>
+    paths.VECTORS.includes(paths.extension(name)),
+  );
+  for (const name of vectors) await tryAsPlace(name);
+  // Those tries have replaced the session's answer.
+  if (vectors.length > 0) askAgain();
+  return report(held, placed);
 }
 
 /** Adds files to those that are open, and leaves the question as it is. */
 export function addFiles(chosen: Files): Promise<void> {
-  return errand(() => add(chosen));
+  return errand(async () => {
+    await add(chosen);
+  });
 }
 
 export function removeFile(name: string): Promise<void> {
@@ -83,17 +124,10 @@ export function removeFile(name: string): Promise<void> {
   return errand(() => project.setFiles(new Map(others)));
 }
 
-/** The files that may be a job or a map, with the likeliest first. */
-function candidates(names: string[]): string[] {
-  const servesAMap = [...paths.COMPANIONS];
-  if (!project.work.value.example) servesAMap.push(...paths.TABLES, ...paths.VECTORS);
-  const order = [...paths.MAPS, ...paths.VECTORS];
-  const rank = (name: string) => {
-    const index = order.indexOf(paths.extension(name));
-    return index < 0 ? order.length : index;
-  };
-  const maps = names.filter((name) => !servesAMap.includes(paths.extension(name)));
-  return maps.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b)).slice(0, MOST_TRIES);
+/** The extensions of files that could be maps, but now serve the one that is open. */
+function serving(): string[] {
+  if (info.value?.epsg || info.value?.cell_size_m) return [...paths.TABLES, ...paths.VECTORS];
+  return project.work.value.example ? [] : paths.TABLES;
 }
 
 /** `before` with the questions of a job. Files are named from the job's folder, as its paths are. */
@@ -103,7 +137,7 @@ async function withJob(before: project.Project, path: string): Promise<project.P
     return [paths.relativeTo(folder, name), file] as const;
   });
   const files = new Map(renamed);
-  const kept = folder ? [] : before.work.entries;
+  const kept = folder ? [] : before.work.entries.filter(({ job }) => job !== path);
   const entries = [...kept, ...(await entriesOfJob(files, paths.baseName(path)))];
   return { files, work: { ...before.work, entries, current: kept.length } };
 }
@@ -134,22 +168,23 @@ export function openJob(path: string): Promise<void> {
 /** Opens the job or the map among `chosen`. If there is neither, they serve the map that is open. */
 export function openFiles(choosing: Files | Promise<Files>): Promise<void> {
   return errand(async () => {
-    const chosen = await choosing;
+    const chosen = await withoutOtherToml(await choosing);
     const names = [...chosen.keys()];
     if (names.length === 0) throw new Error("There is no file here that leapgrid reads.");
     const missing = outcome.value?.is === "error" && outcome.value.error.missingFile;
     const isAwaited = missing && names.map(paths.baseName).includes(paths.baseName(missing));
-    const tries = candidates(names);
-    if (isAwaited || tries.length === 0) {
-      await add(chosen);
-      const what = names.length === 1 ? names[0] : `${names.length} files`;
-      if (!isAwaited) project.notice.value = { text: `Added ${what} to this map's files.` };
+    if (isAwaited || (await candidates(chosen, serving())).length === 0) {
+      const text = await add(chosen);
+      if (!isAwaited) project.notice.value = { text };
       return;
     }
     const own = project.work.value.example
       ? await project.saved("own")
       : { files: project.files.value, work: project.work.value };
-    const files = new Map([...(own?.files ?? []), ...(await copied(chosen))]);
+    const held = new Map([...(own?.files ?? []), ...placedAmong(own?.files ?? new Map(), lent)]);
+    const placed = placedAmong(held, await copied(chosen));
+    const tries = await candidates(placed, serving());
+    const files = new Map([...held, ...placed]);
     const before = { files, work: own?.work ?? { entries: [], current: 0 } };
     const errors = [];
     for (const name of tries) {
@@ -158,6 +193,8 @@ export function openFiles(choosing: Files | Promise<Files>): Promise<void> {
           await (paths.extension(name) === "toml" ? withJob : withMap)(before, name),
         );
         hasOwnFiles.value = true;
+        lent = new Map();
+        if (held.has(name)) project.notice.value = { text: report(held, placed) };
         if (errors[0]) project.notice.value = { text: errors[0].message, isError: true };
         return;
       } catch (error) {
@@ -174,6 +211,7 @@ export function closeOwnFiles(): Promise<void> {
   return errand(async () => {
     await project.open({ files: new Map(), work: { entries: [], current: 0 } });
     hasOwnFiles.value = false;
+    lent = new Map();
     await loadExample(EXAMPLES[0]);
   });
 }

@@ -33,5 +33,7 @@ export const MAPS = "toml world ldtk tmx tmj tif tiff asc map yaml txt png pgm p
 export const TABLES = ["csv", "tsv", "json"];
 export const VECTORS = ["geojson", "shp", "gpkg"];
 /** Those that are read only because another file names them, or lies beside them. */
-export const COMPANIONS =
-  "tsx tsj tx tj ldtkl tiled-project xml prj dbf shx cpg tfw pgw wld scen".split(" ");
+export const COMPANIONS = [
+  ..."tsx tsj tx tj ldtkl tiled-project scen".split(" "),
+  ..."xml prj dbf shx cpg msk tfw tifw tiffw pgw pngw wld".split(" "),
+];

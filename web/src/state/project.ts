@@ -11,6 +11,8 @@ import { applying, type Kind, type Settings, withKind } from "./settings";
 export interface Entry extends Ask {
   label?: string;
   shouldFail?: boolean;
+  /** The job file that it came from. */
+  job?: string;
   /** Whether its map has yet to be read, and its first settings to be guessed from that. */
   isNew?: boolean;
   /** A raster's value that is ground only until the user chooses one. */
@@ -84,9 +86,15 @@ function warnUnsaved(): void {
   };
 }
 
+/** Names this tab's set of files. Another tab may save its own in their place at any time. */
+let filesId = "";
+
 function setWork(next: Work): void {
   work.value = next;
   try {
+    if (localStorage.getItem(`leapgrid.${slotOf(next)}.files`) !== filesId) {
+      saveFiles(slotOf(next), files.value);
+    }
     // Unlike the database, this is written at once, so even a quick reload loses nothing.
     localStorage.setItem(`leapgrid.${slotOf(next)}`, JSON.stringify(next));
     localStorage.setItem("leapgrid.slot", slotOf(next));
@@ -97,6 +105,8 @@ function setWork(next: Work): void {
 
 async function saveFiles(slot: Slot, all: Files): Promise<void> {
   try {
+    filesId = String(Math.random());
+    localStorage.setItem(`leapgrid.${slot}.files`, filesId);
     await database.set(`leapgrid.${slot}`, all);
   } catch {
     warnUnsaved();
@@ -129,6 +139,8 @@ export async function open(project: Project): Promise<void> {
 export async function setFiles(all: Files): Promise<void> {
   await saveFiles(slotOf(work.value), all);
   files.value = all;
+  // The settings that are saved may be another tab's.
+  setWork(work.value);
 }
 
 let lastGesture: unknown;
@@ -139,9 +151,9 @@ export function changeWork(next: Work, gesture?: unknown): void {
   batch(() => {
     if (gesture === undefined || gesture !== lastGesture) {
       history.value = [...history.value.slice(-MOST_UNDO_STEPS), work.value];
+      notice.value = undefined;
     }
     lastGesture = gesture;
-    notice.value = undefined;
     setWork(next);
   });
 }
@@ -162,6 +174,11 @@ export function changeEntry(changes: Partial<Entry>, gesture?: unknown): void {
 export function completeEntry(changes: Partial<Entry>): void {
   const settings = [...(entry.value?.settings ?? []), ...(changes.settings ?? [])];
   setWork(withEntry({ ...changes, settings, isNew: undefined }));
+}
+
+/** Asks another question with the same settings. What a job said of the old one no longer holds. */
+export function changeQuestion(question: string, gesture?: unknown): void {
+  changeEntry({ question, label: undefined, shouldFail: false }, gesture);
 }
 
 export function change(edit: (settings: Settings) => Settings, gesture?: unknown): void {

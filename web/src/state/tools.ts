@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { info } from "./answers";
 import { hasSymbols, isLevel } from "./contents";
-import { change, changeEntry, entry, opened, question } from "./project";
+import { change, changeQuestion, entry, notice, opened, question } from "./project";
 import { type Cell, isAt, KINDS, optionOf, without, withPaint } from "./settings";
 
 /** Each but the first is the name of the option that it sets. */
@@ -68,7 +68,12 @@ export function applyTool(cell: Cell, stroke: Stroke): void {
     if (value !== undefined) change((all) => withPaint(all, cells, value), stroke);
     return;
   }
-  if (!optionOf(question.value, name)) changeEntry({ question: "route" }, stroke);
+  if (!optionOf(question.value, name)) {
+    changeQuestion("route", stroke);
+    notice.value = {
+      text: "That question cannot use this tool, so it now asks for the best route. Undo goes back.",
+    };
+  }
   const isRemoval =
     name === "guard" && !last && entry.value?.settings.some((one) => isAt(one, name, cell));
   change((all) => {
