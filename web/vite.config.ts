@@ -1,3 +1,5 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 
 /** The browser itself then refuses any request to another host. */
@@ -14,10 +16,23 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+const LICENCES = "licences.txt";
+
+/** Vite lists the licences of the packages that it bundles, and this adds leapgrid's own. */
+const ownLicences: Plugin = {
+  name: "own-licences",
+  writeBundle({ dir = "dist" }) {
+    for (const name of ["NOTICE", "LICENSE-MIT", "LICENSE-APACHE"]) {
+      const text = readFileSync(new URL(`../${name}`, import.meta.url), "utf8");
+      appendFileSync(join(dir, LICENCES), `\n## leapgrid: ${name}\n\n${text}`);
+    }
+  },
+};
+
 export default defineConfig({
   // Relative paths let the folder be published anywhere.
   base: "./",
-  build: { assetsInlineLimit: 0 },
+  build: { assetsInlineLimit: 0, license: { fileName: LICENCES } },
   worker: { format: "es" },
-  plugins: [contentSecurityPolicy],
+  plugins: [contentSecurityPolicy, ownLicences],
 });

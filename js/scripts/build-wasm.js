@@ -5,6 +5,7 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -58,7 +59,11 @@ function toolchain() {
 
 const env = toolchain();
 const packages = MODULES.flatMap((name) => ["--package", `leapgrid-wasm-${name}`]);
-run("cargo", ["build", "--locked", "--profile", "wasm", "--target", TARGET, ...packages], env);
+// The messages of panics name source files, and a published module must not tell where those were.
+const sources = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
+const remap = JSON.stringify([`--remap-path-prefix=${sources}=crates`]);
+const target = ["--target", TARGET, "--config", `target.${TARGET}.rustflags=${remap}`];
+run("cargo", ["build", "--locked", "--profile", "wasm", ...target, ...packages], env);
 
 const bindgen = ["run", "--locked", "--manifest-path", "crates/leapgrid-wasm/bindgen/Cargo.toml"];
 for (const name of MODULES) {

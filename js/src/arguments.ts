@@ -33,6 +33,11 @@ export function real(name: string, value: number): number {
   return value;
 }
 
+export function length(name: string, value: number): number {
+  if (real(name, value) < 0) throw wrong(name, "0 or more", value);
+  return value;
+}
+
 export function metric(value: Metric | undefined): string | undefined {
   if (value !== undefined && typeof value !== "string") throw wrong("metric", "a string", value);
   return value;

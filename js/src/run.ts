@@ -1,5 +1,6 @@
 // Jobs, with their files in memory.
 
+import * as check from "./arguments.js";
 import { bytesOf, jsonLines, loadJobs } from "./jobs.js";
 import type { FileContent, Progress } from "./types.js";
 
@@ -39,13 +40,34 @@ export async function run(
   files: Record<string, FileContent> = {},
   options: { onProgress?: Progress } = {},
 ): Promise<Results> {
+  const { onProgress } = options;
+  check.only(options, ["onProgress"]);
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    throw check.wrong("onProgress", "a function", onProgress);
+  }
+  if (files instanceof Map) {
+    throw new TypeError("`files` must be an object, such as `Object.fromEntries` makes of a Map");
+  }
   const isToml = typeof job === "string";
   const text = isToml ? job : JSON.stringify(hyphenated(job) ?? null);
   const contents = Object.entries(files).map(([name, content]) => bytesOf(name, content));
   const jobs = await loadJobs();
   const names = Object.keys(files);
-  const [lines, warnings, written] = jobs.run(text, isToml, names, contents, options.onProgress);
-  return Object.assign(jsonLines<Result>(lines), { files: Object.fromEntries(written), warnings });
+  try {
+    const [lines, warnings, written] = jobs.run(text, isToml, names, contents, onProgress);
+    const results = jsonLines<Result>(lines);
+    return Object.assign(results, { files: Object.fromEntries(written), warnings });
+  } catch (error) {
+    if (!isToml && error instanceof Error) nameInCamelCase(error);
+    throw error;
+  }
+}
+
+/** Undoes `hyphenated` for the keys that an error repeats. */
+function nameInCamelCase(error: Error & { option?: string }): void {
+  const joined = (key: string): string => key.replace(/-(.)/g, (_, next) => next.toUpperCase());
+  error.message = error.message.replace(/`[a-z]+(-[a-z]+)+`/g, joined);
+  if (error.option) error.option = joined(error.option);
 }
 
 /** The same value with `gap-width` for each `gapWidth`. JSON would turn `Infinity` into null. */

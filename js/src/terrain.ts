@@ -81,14 +81,14 @@ const ROUTE = [...MOVES, "avoid"];
 
 /** A grid of ground, gaps and walls. Rasters in and out are flat, with a cell at `row * cols + col`. */
 export class Terrain {
-  readonly #native: NativeTerrain;
+  #held: NativeTerrain | undefined;
   readonly rows: number;
   readonly cols: number;
   /** Whether routes and fields go by cost, and not by moves. */
   readonly hasCosts: boolean;
 
   private constructor(native: NativeTerrain, rows: number, cols: number, hasCosts: boolean) {
-    this.#native = native;
+    this.#held = native;
     this.rows = rows;
     this.cols = cols;
     this.hasCosts = hasCosts;
@@ -130,6 +130,8 @@ export class Terrain {
    */
   withCosts(costs: ArrayLike<number> | number): Terrain {
     if (typeof costs !== "number") checkLength("costs", costs, this.rows * this.cols);
+    const odd = Array.isArray(costs) ? costs.findIndex((cost) => typeof cost !== "number") : -1;
+    if (odd >= 0) throw check.wrong(`costs[${odd}]`, "a number", (costs as number[])[odd]);
     const all = typeof costs === "number" ? Float64Array.of(costs) : Float64Array.from(costs);
     return this.#derived(this.#native.with_costs(all), true);
   }
@@ -154,8 +156,10 @@ export class Terrain {
   /** The terrain in which each guard's zone is wall. */
   guarded(guards: readonly Guard[], options: GuardOptions = {}): Terrain {
     check.only(options, ["metric", "sight", "jumpOver"]);
-    const numbers = guards.flatMap((guard) => {
-      const cell = check.cell("guards[].cell", guard.cell);
+    if (!Array.isArray(guards)) throw check.wrong("guards", "an array", guards);
+    const numbers = guards.flatMap((guard: Guard) => {
+      const cell = check.cell("guards[].cell", guard?.cell);
+      check.only(guard, ["cell", "radius", "facing", "fov"]);
       const radius = guard.radius === undefined ? Number.NaN : check.real("radius", guard.radius);
       return [...cell, radius, ...cone(guard)];
     });
@@ -279,7 +283,7 @@ export class Terrain {
     check.only(options, ["radius", "metric", "facing", "fov"]);
     return this.#native.visible(
       check.place("eyes", eyes),
-      check.real("radius", options.radius ?? this.rows + this.cols),
+      check.length("radius", options.radius ?? this.rows + this.cols),
       check.metric(options.metric),
       ...cone(options),
     );
@@ -287,7 +291,13 @@ export class Terrain {
 
   /** Gives its memory back at once. Without this, the garbage collector does so later. */
   free(): void {
-    this.#native.free();
+    this.#held?.free();
+    this.#held = undefined;
+  }
+
+  get #native(): NativeTerrain {
+    if (!this.#held) throw new Error("this terrain has been freed");
+    return this.#held;
   }
 
   #derived(native: NativeTerrain, hasCosts = this.hasCosts): Terrain {

@@ -67,5 +67,9 @@ test("a file that is missing, cut short or of a format that this build lacks is 
     /ogr2ogr/,
   );
   await assert.rejects(run({ ...regions, rnage: 2 }, files), /the nearest is `range`/);
+  await assert.rejects(run({ ...regions, minCor: 2 }, files), /`minCor`; the nearest is `minCore`/);
+  await assert.rejects(run({ ...regions, minCore: "x" }, files), { option: "minCore" });
+  await assert.rejects(run(regions, new Map()), /`files` must be an object/);
+  await assert.rejects(run(regions, files, { onprogress() {} }), /no option `onprogress`/);
   assert.equal((await run({ ...regions, range: 1.5 }, files))[0].answer.regions, 48);
 });

@@ -170,6 +170,10 @@ test("bad arguments are errors that name them, and the terrain still works", () 
     [() => level.route([0, 0], [1, 1], { metric: "taxi" }), /taxi/],
     [() => level.field([0, 0], { maxCost: 1 }), /no option `maxCost`/],
     [() => level.withCosts([1, 1, -1, 1]), /cost/],
+    [() => level.withCosts([1, 1, null, 1]), /`costs\[2\]` must be a number/],
+    [() => level.guarded([{ cell: [0, 0], range: 5 }]), /no option `range`/],
+    [() => level.guarded({ cell: [0, 0] }), /`guards` must be an array/],
+    [() => level.visible([0, 0], { radius: -1 }), /`radius` must be 0 or more/],
     [() => level.nextStep(new Int32Array(3), [0, 0]), /`field` must be/],
     [
       () =>
@@ -190,6 +194,9 @@ test("bad arguments are errors that name them, and the terrain still works", () 
     );
   }
   assert.equal(level.route([0, 0], [1, 1]).moves, 2);
+  level.free();
+  level.free();
+  assert.throws(() => level.cells(), /has been freed/);
 });
 
 test("the engine's module is under 400 KB gzipped", () => {

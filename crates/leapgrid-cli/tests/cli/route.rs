@@ -156,7 +156,7 @@ fn queries_are_answered_in_input_order() {
 fn prepared_queries_have_the_same_answers() {
     let queries = "0,0,0,4\n2,4,0,1\n0,0,0,2\n0,0,0,6\n1,1,1,1\n";
     let folder = Folder::with_map("..#..#.\n..~..#.\n.....#.").with("q.csv", queries);
-    for rules in ["", "--range 1.5", "--range 3", "--cost 2 --range 1", "--avoid 2,2 --range 1.5"] {
+    for rules in ["", "--range 1.5", "--cost 2 --range 1", "--avoid 2,2 --range 1.5"] {
         let command = format!("route map.txt --queries q.csv {rules}");
         assert_eq!(
             folder.run(&format!("{command} --prepare")).quiet(),
@@ -165,6 +165,7 @@ fn prepared_queries_have_the_same_answers() {
     }
     let lines = folder.run("route map.txt --queries q.csv --prepare --json").json_lines();
     assert_eq!((&lines[0]["moves"], &lines[3]["reason"]), (&json!(8), &json!("disconnected")));
+    folder.run("route map.txt --queries q.csv --range 3 --prepare").warns("no route index");
     folder.run("route map.txt --from 0,0 --to 0,4 --prepare").fails("--queries");
 }
 

@@ -58,9 +58,7 @@ impl VectorOutput {
             }
             #[cfg(not(feature = "geopackage"))]
             end if end.eq_ignore_ascii_case("gpkg") => {
-                return Err(Error::unsupported(
-                    "this build lacks the geopackage feature; name a .geojson",
-                ));
+                return Err(Error::unsupported("this build writes no GeoPackage; name a .geojson"));
             }
             end if end.eq_ignore_ascii_case("shp") => {
                 return Err(Error::unsupported("leapgrid writes no shapefiles; name a .gpkg"));

@@ -11,7 +11,6 @@ use super::frontend::{Frontend, during};
 use super::json::{Cells, Object, pair};
 use super::question::{Help, Question, Report, Request};
 use super::text::{draw_if_small, headline, write_path};
-use crate::Result;
 use crate::options::{
     Costs, Ends, Export, OUTPUT, OptionTable, Play, Queries, flag, options, takes,
 };
@@ -19,6 +18,7 @@ use crate::report::TableFormat;
 use crate::settings::ReadOptions;
 use crate::study::{Answer, Batch, Exported, Query, Site, Study, Trip};
 use crate::wording::Setting;
+use crate::{Result, Warning, WarningKind};
 
 pub(super) static QUESTION: Question = Question::new::<RouteOptions>(
     Help {
@@ -88,8 +88,10 @@ impl Request for RouteOptions {
         let pairs = context.snap_pairs(&given)?;
         let files = context.claim(&self.output)?;
         let query = query.brief(matches!(context.purpose, Purpose::Arrays | Purpose::Picture));
-        if self.prepare {
-            context.ask("preparing", &query, Study::prepare)?;
+        if self.prepare && !*context.ask("preparing", &query, Study::prepare)? {
+            let message = "no route index was built: there is none for jumps, unequal costs or the \
+                           rules of a game, nor on a map that is mostly noise";
+            context.warn(&[Warning::new(WarningKind::NoEffect, message)]);
         }
         let batch = context.ask("searching", &query, |study, query| study.batch(&pairs, query))?;
         context.export_with(files, |file, outputs| batch.export(file, outputs))?;

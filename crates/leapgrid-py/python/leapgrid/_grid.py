@@ -256,8 +256,8 @@ class Grid:
         """Index the map, so that later routes at this `range` are much faster.
 
         It returns whether there is an index: there is one for range 1 or 1.5 where all costs are
-        equal, unless the map is mostly noise. Routes are as short either way, but one may be
-        another of the same length. The default range is that of `route`.
+        equal and above 0, unless the map is mostly noise. Routes are as short either way, but one
+        may be another of the same length. The default range is that of `route`.
 
         This terrain keeps the index. One that is made from it, or from a pickle, needs its own.
         """

@@ -140,11 +140,14 @@ fn prepared_routes_over_equal_costs_are_the_cheapest() {
 
 #[test]
 fn prepared_routes_on_large_maps_are_as_short_as_searched_ones() {
+    let indexed = std::cell::Cell::new(0);
+    let given_up = std::cell::Cell::new(0);
     check(12, |case| {
         let model = case.obstacles(42_000);
         let reach = walk(case.pick(&[1.0, 1.5]));
         let [search, unprepared] = [(); 2].map(|()| model.terrain().search(reach));
-        search.prepare().unwrap();
+        let tally = if search.prepare().unwrap() { &indexed } else { &given_up };
+        tally.set(tally.get() + 1);
         let size = |route: &Route| (route.moves(), route.length() as f32);
         for _ in 0..100 {
             let (from, to) = (case.cell(&model), case.cell(&model));
@@ -154,6 +157,7 @@ fn prepared_routes_on_large_maps_are_as_short_as_searched_ones() {
             route.inspect(|route| model.assert_legal(route, &[from], &[to], reach));
         }
     });
+    assert!(indexed.get() > given_up.get(), "too few cases have an index");
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub(crate) fn read(files: &dyn Files, path: &Path, sink: &mut dyn FeatureSink) -
         Some(Kind::GeoPackage) => super::geopackage::read(&source, path, sink),
         #[cfg(not(feature = "geopackage"))]
         Some(Kind::GeoPackage) => Err(Error::unsupported(
-            "this build lacks the geopackage feature; convert the file with \
+            "this build reads no GeoPackage; convert the file with \
                  `ogr2ogr OUT.geojson IN.gpkg`, or save it from QGIS as GeoJSON or a shapefile",
         )),
         Some(Kind::Shapefile) => shapefile::read(&source, path, sink),
