@@ -19,7 +19,7 @@ use crate::grid::{Cell, Place};
 use crate::{Error, Result, memory, parallel};
 
 /// From this many queries with a common start, one search from it beats a search for each.
-const SHARED_SEARCH: usize = 8;
+const FEWEST_TO_SHARE_A_START: usize = 8;
 
 /// One search in this many is in the sample that estimates the cost of the rest.
 const SAMPLE: usize = 24;
@@ -120,7 +120,7 @@ impl CostSearch {
 /// Splits queries, which must be sorted by start, into the groups that each share one search.
 fn groups<T>(queries: &mut [CostQuery<T>]) -> impl Iterator<Item = &mut [CostQuery<T>]> {
     queries.chunk_by_mut(|a, b| a.from == b.from).flat_map(|same| {
-        let size = if same.len() < SHARED_SEARCH { 1 } else { same.len() };
+        let size = if same.len() < FEWEST_TO_SHARE_A_START { 1 } else { same.len() };
         same.chunks_mut(size)
     })
 }

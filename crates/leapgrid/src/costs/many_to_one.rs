@@ -21,7 +21,7 @@ use crate::moves::for_each;
 use crate::{Result, memory};
 
 /// Fewer starts than this never share a search.
-const SHARED_SEARCH: usize = 8;
+const FEWEST_TO_SHARE_A_GOAL: usize = 8;
 
 /// At most this many starts are searched from first, to estimate what a search for each would cost.
 const SAMPLE: usize = 3;
@@ -71,7 +71,7 @@ impl CostSearch {
         };
         let mut queries = memory::collect(pairs.iter().enumerate().map(query))?;
         terrain.watch().stage(queries.iter().filter(|query| query.answer.is_none()).count() as u64);
-        if queries.len() < SHARED_SEARCH {
+        if queries.len() < FEWEST_TO_SHARE_A_GOAL {
             return Ok(queries);
         }
 
@@ -84,12 +84,14 @@ impl CostSearch {
         // Sharing a start is cheaper than sharing a goal, but avoided cells rule it out.
         let shares_goal = |query: &&mut CostQuery<T>| {
             let with_start = if self.avoided.is_some() { 0 } else { uses[&query.from][0] };
-            query.answer.is_none() && uses[&query.to][1] >= SHARED_SEARCH.max(2 * with_start)
+            query.answer.is_none()
+                && uses[&query.to][1] >= FEWEST_TO_SHARE_A_GOAL.max(2 * with_start)
         };
         let mut sharing = memory::collect(queries.iter_mut().filter(shares_goal))?;
         sharing.sort_unstable_by_key(|query| (query.to, z_order(query.from)));
         let groups = sharing.chunk_by_mut(|a, b| a.to == b.to);
-        let mut groups = memory::collect(groups.filter(|group| group.len() >= SHARED_SEARCH))?;
+        let mut groups =
+            memory::collect(groups.filter(|group| group.len() >= FEWEST_TO_SHARE_A_GOAL))?;
         for_each(terrain, &mut groups, |group| {
             let goal = Endpoints::new(graph, &group[0].to.into())?;
             if self.sample(&goal, group, read)? {

@@ -50,9 +50,9 @@ impl Avoiding<Search> {
 
     /// A route for each pair of start and goal, in order.
     ///
-    /// Pairs with a common end share one search. Each route is as short as [`route`](Self::route)
-    /// gives, but of several such it may be another. On a map of more than 65,536 cells, the
-    /// searches are spread over the threads of rayon's current pool.
+    /// Pairs with a common end share one search. Each route has as few moves as
+    /// [`route`](Self::route) gives, but it may be another, of another length. On a map of more than
+    /// 65,536 cells, the searches are spread over the threads of rayon's current pool.
     pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
         self.0.batch_routes(pairs)
     }

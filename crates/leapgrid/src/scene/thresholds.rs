@@ -80,11 +80,17 @@ pub(crate) fn least_key(
 }
 
 /// As [`least_key`], where no key below `least` passes, and the answer is likely to be near it.
+///
+/// The cost of a test rises steeply with a key's excess over `least`. So the excess starts small and
+/// grows slowly at first, and the bisection aims below the middle.
 fn least_key_from(
     least: u64,
     most: u64,
     mut test: impl FnMut(u64) -> Result<Option<u64>>,
 ) -> Result<Option<u64>> {
+    let first_excess = (least / 256).max(1);
+    let small_excess = least / 4;
+    let parts_of_interval = if least > 0 { 5 } else { 2 };
     let mut low = least;
     let mut probe = most.min(least.max(1));
     let mut high = loop {
@@ -93,16 +99,14 @@ fn least_key_from(
             None if probe == most => return Ok(None),
             None => {
                 low = probe + 1;
-                // Just above a lower bound, the cost of a test rises steeply with the excess.
-                let growth = if probe - least < least / 4 { 2 } else { 4 };
-                let excess = (growth * (probe - least)).max(least / 256).max(1);
-                probe = most.min(least + excess);
+                let excess = probe - least;
+                let growth = if excess < small_excess { 2 } else { 4 };
+                probe = most.min(least + (growth * excess).max(first_excess));
             }
         }
     };
     while low < high {
-        // There, too, a test that passes costs far more than one that fails, so aim low.
-        let probe = low + (high - low) / if least > 0 { 5 } else { 2 };
+        let probe = low + (high - low) / parts_of_interval;
         match test(probe)? {
             Some(passing) => high = passing,
             None => low = probe + 1,
@@ -229,6 +233,7 @@ impl Terrain {
                 return Ok(None);
             }
             let search = self.search_at(metric, key)?;
+            // Near the lower bound few cells can be on a route, so a failure there is cheap.
             let is_expensive = search.walls_at_long_range().is_some() && key / 2 >= least;
             let passing = match &mut bounded {
                 Some(bounded) => bounded.test(search)?,

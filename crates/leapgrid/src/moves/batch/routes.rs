@@ -20,8 +20,8 @@ impl Search {
     /// A route for each pair of start and goal, in order, found on the threads of rayon's current
     /// pool.
     ///
-    /// Pairs with a common end share one search. Each route is as short as [`route`](Self::route)
-    /// gives, but of several such it may be another.
+    /// Pairs with a common end share one search. Each route has as few moves as
+    /// [`route`](Self::route) gives, but it may be another, of another length.
     pub fn batch_routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Option<Route>>> {
         self.check_pairs(pairs)?;
         if self.avoided.is_none() && self.route_index().is_some() {
