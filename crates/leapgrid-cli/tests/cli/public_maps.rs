@@ -87,7 +87,12 @@ fn with_equal_costs_every_moving_ai_scenario_has_its_published_length() {
         for prepare in ["", "--prepare"] {
             let command = format!("route {map} --queries {queries} --cost 1 {prepare}");
             let run = Folder::new().run(&command);
-            let found: Vec<_> = run.quiet().lines().skip(1).filter_map(last).collect();
+            let is_noise = scenario.ends_with("random512-10-0.map.scen");
+            let table = match is_noise && !prepare.is_empty() {
+                true => run.warns("no route index").exits(0),
+                false => run.quiet(),
+            };
+            let found: Vec<_> = table.lines().skip(1).filter_map(last).collect();
             assert_eq!(found.len(), published.len());
             for (found, published) in found.into_iter().zip(&published) {
                 // Some files give only six digits.
