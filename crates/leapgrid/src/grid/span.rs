@@ -1,5 +1,7 @@
 //! Horizontal runs of cells, and scans of a [`Mask`] along them, 64 cells at a time.
 
+use std::ops::Range;
+
 use super::mask::Mask;
 
 /// The cells of one row from column `first` to column `last`, both included.
@@ -80,7 +82,12 @@ impl Mask {
 
     /// All cells of the set as runs, in reading order. Runs are split at multiples of 64 columns.
     pub(crate) fn short_runs(&self) -> impl Iterator<Item = Span> {
-        (0..self.rows()).flat_map(move |row| {
+        self.short_runs_in(0..self.rows())
+    }
+
+    /// The [`short_runs`](Self::short_runs) in some of the rows.
+    pub(crate) fn short_runs_in(&self, rows: Range<usize>) -> impl Iterator<Item = Span> {
+        rows.flat_map(move |row| {
             let words = self.row(row).iter().enumerate().filter(|&(_, &word)| word != 0);
             words.flat_map(move |(x, _)| {
                 self.runs_in(Span { row, first: 64 * x, last: 64 * x + 63 })

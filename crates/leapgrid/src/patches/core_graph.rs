@@ -17,6 +17,9 @@ use crate::{Error, Result, Watch, memory};
 /// Longer links count as this long, so that the length of no path overflows.
 const LONGEST: f64 = 1e290;
 
+/// The hierarchy of a graph with fewer cores is built before another thread would wake.
+const CORES_FOR_TWO_THREADS: usize = 256;
+
 /// Cores as the weighted nodes of a graph, with their links and a dispersal. Made by
 /// [`Cores::graph`], or from any table of nodes and links.
 ///
@@ -116,6 +119,12 @@ impl CoreGraph {
     pub fn rank(&self, detail: Detail) -> Result<Ranks> {
         let weights = self.scaled(&self.weights)?;
         let watch = &self.watch;
+        if weights.len() >= CORES_FOR_TWO_THREADS {
+            // Each index's hierarchy is built by one thread, so the two are built side by side.
+            let (pc, iic) =
+                rayon::join(|| self.probable()?.sweep(watch), || self.integral()?.sweep(watch));
+            pc.and(iic)?;
+        }
         let pc = self.probable()?.totals(&weights, detail >= Detail::Flux, watch)?;
         let iic = self.integral()?.totals(&weights, detail >= Detail::Removals, watch)?;
         let mut ranks = Ranks {

@@ -193,6 +193,10 @@ impl Cores {
 
     /// The position, counted from 0, of the core with this number.
     pub(super) fn index(&self, number: usize) -> Result<usize> {
+        // Unless they were given, the numbers are simply 1, 2, 3 and so on.
+        if self.numbers().get(number.wrapping_sub(1)).is_some_and(|&own| own as usize == number) {
+            return Ok(number - 1);
+        }
         let found = self.numbers().binary_search_by_key(&number, |&own| own as usize);
         found.map_err(|_| Error::UnknownCore { number })
     }

@@ -55,11 +55,16 @@ impl<D: Decay> Network<D> {
         Batches::new(weights, &self.edges, self.decay, watch)
     }
 
-    pub fn totals(&self, weights: &[f64], wants_outward: bool, watch: &Watch) -> Result<Totals> {
+    /// Contracts the graph on first use, which takes one thread.
+    pub fn sweep(&self, watch: &Watch) -> Result<Option<&Sweep>> {
         let sweep = memory::cached(&self.sweep, || {
             Sweep::new(self.nodes, &self.edges, self.decay, self.contraction_budget(), watch)
-        })?;
-        let Some(sweep) = sweep else {
+        });
+        sweep.map(Option::as_ref)
+    }
+
+    pub fn totals(&self, weights: &[f64], wants_outward: bool, watch: &Watch) -> Result<Totals> {
+        let Some(sweep) = self.sweep(watch)? else {
             let outward = self.batches(weights, watch)?.outward()?;
             let own = weights.iter().zip(&outward).map(|(weight, out)| weight * weight + out);
             return Ok(Totals { whole: own.fold(0.0, |sum, own| sum + own), outward });

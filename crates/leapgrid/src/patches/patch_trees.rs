@@ -7,10 +7,12 @@
 use crate::geometry::{Bounded, Run, split_in_half};
 use crate::grid::{Cell, Mask, Rect, Span};
 use crate::moves::Regions;
-use crate::{Result, Watch, memory};
+use crate::{Result, Watch, memory, parallel};
 
 /// Runs handled between two cancellation checks.
 const RUNS_AT_A_TIME: usize = 1 << 12;
+/// The cells in a band of rows, whose runs one thread finds. The tests have far smaller bands.
+const BAND_CELLS: usize = if cfg!(test) { 1 << 9 } else { 1 << 20 };
 /// Trees of this many runs in all are shared among threads. The tests share far fewer.
 const RUNS_TO_SHARE: usize = if cfg!(test) { 1 << 6 } else { 1 << 17 };
 
@@ -79,29 +81,21 @@ impl Subtree {
 impl PatchTrees {
     /// Builds the trees over `cells`, which must be ground and include a cell of every patch.
     pub fn new(cells: &Mask, labels: Labels, watch: &Watch) -> Result<Self> {
-        let patches = labels.regions;
-        let mut found = Vec::new();
-        let mut ends = memory::zeroed::<usize>(patches.count() + 1)?;
-        for (span, label) in cells.short_runs().flat_map(|run| labels.split(run)) {
-            if found.len().is_multiple_of(RUNS_AT_A_TIME) {
-                watch.check()?;
-            }
-            memory::push(&mut found, Run::new(span, label))?;
-            ends[label] += 1;
-        }
+        let bands = runs_by_band(cells, labels, watch)?;
+        let mut ends = memory::zeroed::<usize>(labels.regions.count() + 1)?;
+        bands.iter().flatten().for_each(|run| ends[run.label as usize] += 1);
         // Counting sort. Turn the counts into start offsets, which placing the runs advances to end
         // offsets.
-        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut runs = memory::zeroed::<Run>(found.len())?;
-        for chunk in found.chunks(RUNS_AT_A_TIME) {
+        let count = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut runs = memory::zeroed::<Run>(count)?;
+        for band in bands {
             watch.check()?;
-            for &run in chunk {
+            for run in band {
                 let end = &mut ends[run.label as usize];
                 runs[*end] = run;
                 *end += 1;
             }
         }
-        drop(found);
 
         let mut boxes = memory::zeroed(runs.len())?;
         build_all(&mut runs, &mut boxes, &ends, watch)?;
@@ -132,6 +126,24 @@ impl PatchTrees {
         let bounds = if len == 1 { self.runs[start].bounds() } else { self.boxes[start + len / 2] };
         Subtree { bounds, start, len }
     }
+}
+
+/// The labelled runs of `cells` in reading order, as one list for each band of rows.
+fn runs_by_band(cells: &Mask, labels: Labels, watch: &Watch) -> Result<Vec<Vec<Run>>> {
+    let height = BAND_CELLS.div_ceil(cells.cols());
+    let mut bands = memory::collect((0..cells.rows().div_ceil(height)).map(|_| Vec::new()))?;
+    let fill = |band: usize, runs: &mut Vec<Run>| {
+        let rows = band * height..cells.rows().min((band + 1) * height);
+        for (span, label) in cells.short_runs_in(rows).flat_map(|run| labels.split(run)) {
+            memory::push(runs, Run::new(span, label))?;
+        }
+        watch.check()
+    };
+    match &mut bands[..] {
+        [only] => fill(0, only)?,
+        all => parallel::for_each(all, fill)?,
+    }
+    Ok(bands)
 }
 
 /// Builds the trees of consecutive patches. `ends` has where the first begins, and where each ends.

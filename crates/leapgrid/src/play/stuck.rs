@@ -104,8 +104,12 @@ pub(super) fn find(
     reached: &Mask,
 ) -> Result<(Mask, Vec<Stuck>)> {
     let ends = memory::collect(goal.iter().filter(|&cell| reached.contains(cell)).map(Pose::at))?;
+    // With one start, no keys and no move that cannot be undone, every play leads back to the start.
+    let is_all_connected =
+        from.iter().nth(1).is_none() && board.gates.is_empty() && board.is_reversible();
     // In a side view without keys, one search backwards clears most levels.
     let is_clear = ends.is_empty()
+        || is_all_connected
         || reachable::cells(board, &ends, Heading::Backward)?.is_some_and(|mut cells| {
             cells.combine(reached, |leads_on, reached| reached & !leads_on);
             cells.combine(board.rests(), |lost, rest| lost & rest);

@@ -437,7 +437,7 @@ fn no_digit_depends_on_the_threads() {
         let [one, two, five] = pools.each_ref().map(|pool| pool.install(everything).unwrap());
         assert!(one == two && one == five);
 
-        let (_, graph) = case.any_graph(160);
+        let (_, graph) = case.any_graph(260);
         let afresh = || CoreGraph::new(graph.weights().to_vec(), graph.links(), graph.dispersal());
         let everything =
             || Ok::<_, Error>((afresh()?.rank(Detail::Removals)?, afresh()?.link_importance()?));
