@@ -82,7 +82,7 @@ def by_one_field(floor: Mask, monsters: Cells, goals: Cells, reach: float) -> li
 
 
 def is_no_shorter(theirs: list[int], ours: list[int]) -> bool:
-    """With diagonals, AStar's estimate is too high, so it may take more moves than it must."""
+    """In some versions of python-tcod, AStar takes more moves than it must with diagonals."""
     return all(a >= b and (a < 0) == (b < 0) for a, b in zip(theirs, ours, strict=True))
 
 

@@ -31,6 +31,8 @@ mod walls;
 type Section = fn() -> String;
 
 const SECTIONS: [(&str, Section); 35] = [
+    // This reports the memory of the whole process, so it runs before the others take any.
+    ("too-many-keys", play::refusals),
     ("ranges", ranges::dense),
     ("text", ranges::text),
     ("sparse", ranges::sparse),
@@ -51,7 +53,6 @@ const SECTIONS: [(&str, Section); 35] = [
     ("doors", doors::chain),
     ("portals", play::worlds),
     ("dungeons", play::dungeons),
-    ("too-many-keys", play::refusals),
     ("cost-field", cost_fields::fields),
     ("cost-threads", cost_fields::threads),
     ("cost-jumps", cost_jumps::fields),
